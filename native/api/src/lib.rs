@@ -1,0 +1,61 @@
+//! The description of the CUDA driver and NVRTC APIs, and the generators that read it.
+//!
+//! The files under `description/` are the single source of every binding. [`describe`] parses
+//! them into an [`Api`]; [`rust`] and [`java`] turn that into source text at build time.
+//! `docs/adding-a-driver-call.md` explains the format.
+//!
+//! ```
+//! let api = cuboid_api::describe();
+//! assert_eq!(api.layout("CUDA_MEMCPY2D").size, 128);
+//! assert!(cuboid_api::rust::sys(&api).contains("pub unsafe fn cuMemAllocPitch_v2"));
+//! ```
+
+pub mod java;
+mod layout;
+mod model;
+mod parse;
+pub mod rust;
+mod text;
+mod tokens;
+
+pub use layout::Layout;
+pub use model::*;
+
+macro_rules! families {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../description/", $name, ".api")))),*]
+    };
+}
+
+const FAMILIES: &[(&str, &str)] = families![
+    "array",
+    "context",
+    "copy",
+    "core",
+    "device",
+    "external",
+    "graph-node",
+    "graph",
+    "graphics",
+    "green-context",
+    "launch",
+    "library",
+    "memory-pool",
+    "memory",
+    "module",
+    "nvrtc",
+    "stream",
+    "tensor-map",
+    "texture",
+    "tools",
+    "virtual-memory",
+];
+
+/// Parses the description that this crate was built with.
+///
+/// # Panics
+///
+/// If the description is malformed. The message names the file and the line.
+pub fn describe() -> Api {
+    parse::parse(FAMILIES).unwrap_or_else(|problem| panic!("{problem}"))
+}

@@ -1,0 +1,330 @@
+//! Reads the description files into an [`Api`].
+
+use crate::model::*;
+use crate::tokens::{Parsed, Tokens};
+
+/// Listed so that a misspelt tag is an error and not a silent change of meaning.
+const TAGS: &[&str] = &[
+    "align",
+    "by",
+    "constructor",
+    "context",
+    "from",
+    "in",
+    "inout",
+    "java",
+    "kept",
+    "manual",
+    "omit",
+    "out",
+    "prefix",
+    "retired",
+    "typedef",
+    "unchecked",
+    "when",
+];
+
+pub(crate) fn parse(files: &[(&str, &str)]) -> Parsed<Api> {
+    let mut api = Api::default();
+    for (name, text) in files {
+        let mut parser = Parser {
+            api: &mut api,
+            tokens: Tokens::new(name, text),
+            library: Library::Driver,
+            group: String::new(),
+        };
+        while parser.tokens.peek().is_some() {
+            parser.declaration()?;
+        }
+    }
+    let functions = api.functions.iter().chain(&api.callbacks);
+    let functions = functions.map(|it| (&it.name, &it.parameters));
+    let records = api.records.iter().map(|it| (&it.name, &it.fields));
+    for (owner, variables) in functions.chain(records) {
+        check_names(&api, owner, variables)?;
+    }
+    Ok(api)
+}
+
+fn check_names(api: &Api, owner: &str, variables: &[Variable]) -> Parsed<()> {
+    for Variable {
+        name, ty, count, ..
+    } in variables
+    {
+        if api.find(&ty.name).is_none() {
+            return Err(format!("{owner}: {name} has the unknown type {}", ty.name));
+        }
+        if let Some(count) = count
+            && count.parse::<usize>().is_err()
+            && !variables.iter().any(|sibling| sibling.name == *count)
+        {
+            return Err(format!("{owner}: {name} is sized by the unknown {count}"));
+        }
+    }
+    Ok(())
+}
+
+struct Parser<'a> {
+    api: &'a mut Api,
+    tokens: Tokens<'a>,
+    library: Library,
+    group: String,
+}
+
+impl Parser<'_> {
+    fn declaration(&mut self) -> Parsed<()> {
+        if self.tokens.eat("library") {
+            self.library = self.library_name()?;
+        } else if self.tokens.eat("group") {
+            self.group = self.tokens.word()?;
+        } else if self.tokens.eat("const") {
+            let constant = self.constant("uint")?;
+            self.api.constants.push(constant);
+        } else if self.tokens.eat("enum") {
+            self.enumeration()?;
+        } else if self.tokens.eat("handle") {
+            self.api.handles.push(Handle {
+                library: self.library,
+                name: self.tokens.word()?,
+                integer: type_after_colon(&mut self.tokens)?,
+                tags: tags(&mut self.tokens)?,
+            });
+        } else if self.tokens.eat("alias") {
+            let name = self.tokens.word()?;
+            self.tokens.expect("=")?;
+            self.api.aliases.push(Alias {
+                library: self.library,
+                name,
+                target: c_type(&mut self.tokens)?,
+                tags: tags(&mut self.tokens)?,
+            });
+        } else if let Some(is_union) = self.record_keyword() {
+            let name = self.tokens.word()?;
+            self.record(name, is_union, false)?;
+        } else if self.tokens.eat("callback") {
+            let result = c_type(&mut self.tokens)?;
+            let callback = self.function(result)?;
+            self.api.callbacks.push(callback);
+        } else if self.tokens.eat("fn") {
+            let function = self.function(Type::named(match self.library {
+                Library::Nvrtc => "nvrtcResult",
+                Library::Driver | Library::Runtime => "CUresult",
+            }))?;
+            self.api.functions.push(function);
+        } else {
+            return self.tokens.unexpected("a declaration");
+        }
+        Ok(())
+    }
+
+    fn library_name(&mut self) -> Parsed<Library> {
+        if self.tokens.eat("nvrtc") {
+            Ok(Library::Nvrtc)
+        } else if self.tokens.eat("runtime") {
+            Ok(Library::Runtime)
+        } else {
+            self.tokens.unexpected("`nvrtc` or `runtime`")
+        }
+    }
+
+    fn constant(&mut self, default_type: &str) -> Parsed<Constant> {
+        let name = self.tokens.word()?;
+        let ty = type_after_colon(&mut self.tokens)?;
+        self.tokens.expect("=")?;
+        Ok(Constant {
+            library: self.library,
+            name,
+            ty: ty.unwrap_or_else(|| Type::named(default_type)),
+            value: self.tokens.number()?,
+            tags: tags(&mut self.tokens)?,
+        })
+    }
+
+    fn enumeration(&mut self) -> Parsed<()> {
+        let name = self.tokens.word()?;
+        let base = type_after_colon(&mut self.tokens)?.unwrap_or_else(|| Type::named("uint"));
+        let tags = tags(&mut self.tokens)?;
+        self.tokens.expect("{")?;
+        let mut values = Vec::new();
+        while !self.tokens.eat("}") {
+            values.push(self.constant(&name)?);
+        }
+        self.api.enums.push(Enum {
+            library: self.library,
+            name,
+            base,
+            values,
+            tags,
+        });
+        Ok(())
+    }
+
+    /// Consumes `struct` or `union`, and says whether it was the latter.
+    fn record_keyword(&mut self) -> Option<bool> {
+        let is_union = self.tokens.eat("union");
+        (is_union || self.tokens.eat("struct")).then_some(is_union)
+    }
+
+    fn record(&mut self, name: String, is_union: bool, is_nested: bool) -> Parsed<Tags> {
+        let tags = tags(&mut self.tokens)?;
+        self.tokens.expect("{")?;
+        let mut fields = Vec::new();
+        while !self.tokens.eat("}") {
+            fields.push(match self.record_keyword() {
+                Some(is_union) => self.nested_record(&name, is_union)?,
+                None => variable(&mut self.tokens)?,
+            });
+        }
+        self.api.records.push(Record {
+            library: self.library,
+            name,
+            is_union,
+            is_nested,
+            fields,
+            tags: tags.clone(),
+        });
+        Ok(tags)
+    }
+
+    fn nested_record(&mut self, outer: &str, is_union: bool) -> Parsed<Variable> {
+        let anonymous = matches!(self.tokens.peek(), Some("{" | "@"));
+        let name = if anonymous {
+            "variant".to_owned()
+        } else {
+            self.tokens.word()?
+        };
+        let type_name = format!("{outer}_{name}");
+        Ok(Variable {
+            name,
+            ty: Type::named(&type_name),
+            count: None,
+            inline_length: None,
+            nullable: false,
+            anonymous,
+            tags: self.record(type_name, is_union, true)?,
+        })
+    }
+
+    fn function(&mut self, mut result: Type) -> Parsed<Function> {
+        let name = self.tokens.word()?;
+        self.tokens.expect("(")?;
+        let parameters = self.tokens.until_parenthesis(variable)?;
+        if self.tokens.eat("-") {
+            self.tokens.expect(">")?;
+            result = c_type(&mut self.tokens)?;
+        }
+        Ok(Function {
+            library: self.library,
+            name,
+            parameters,
+            result,
+            group: self.group.clone(),
+            tags: tags(&mut self.tokens)?,
+        })
+    }
+}
+
+fn type_after_colon(tokens: &mut Tokens) -> Parsed<Option<Type>> {
+    tokens.eat(":").then(|| c_type(tokens)).transpose()
+}
+
+fn c_type(tokens: &mut Tokens) -> Parsed<Type> {
+    let is_const = tokens.eat("const");
+    let mut ty = Type::named(&tokens.word()?);
+    ty.is_const = is_const;
+    while tokens.eat("*") {
+        ty.pointers += 1;
+        ty.inner_pointer_is_const |= tokens.eat("const");
+    }
+    Ok(ty)
+}
+
+fn variable(tokens: &mut Tokens) -> Parsed<Variable> {
+    let mut ty = c_type(tokens)?;
+    let count = bracketed(tokens, Tokens::word)?;
+    ty.pointers += usize::from(count.is_some());
+    Ok(Variable {
+        ty,
+        count,
+        nullable: tokens.eat("?"),
+        name: tokens.word()?,
+        inline_length: bracketed(tokens, Tokens::number)?.map(|length| length as usize),
+        anonymous: false,
+        tags: tags(tokens)?,
+    })
+}
+
+fn bracketed<'a, T>(
+    tokens: &mut Tokens<'a>,
+    content: impl FnOnce(&mut Tokens<'a>) -> Parsed<T>,
+) -> Parsed<Option<T>> {
+    if !tokens.eat("[") {
+        return Ok(None);
+    }
+    let content = content(tokens)?;
+    tokens.expect("]")?;
+    Ok(Some(content))
+}
+
+fn tags(tokens: &mut Tokens) -> Parsed<Tags> {
+    let mut tags = Vec::new();
+    while tokens.eat("@") {
+        if !tokens.peek().is_some_and(|name| TAGS.contains(&name)) {
+            return tokens.unexpected("a known tag");
+        }
+        let name = tokens.word()?;
+        let arguments = if tokens.eat("(") {
+            tokens.until_parenthesis(Tokens::word)?
+        } else {
+            Vec::new()
+        };
+        tags.push((name, arguments));
+    }
+    Ok(Tags(tags))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse;
+
+    fn problem(text: &str) -> String {
+        parse(&[("sample", text)]).unwrap_err()
+    }
+
+    #[test]
+    fn a_mistake_is_reported_with_its_place() {
+        assert_eq!(
+            problem("# comment\nfn cuFoo(int a int b)"),
+            "sample.api:2: expected `,`, found `int`"
+        );
+        assert_eq!(
+            problem("fn cuFoo() @contxt"),
+            "sample.api:1: expected a known tag, found `contxt`"
+        );
+        assert_eq!(
+            problem("enum E { A ="),
+            "sample.api: expected a number, found the end of the file"
+        );
+    }
+
+    #[test]
+    fn every_name_must_be_declared() {
+        assert_eq!(
+            problem("fn cuFoo(CUbar bar)"),
+            "cuFoo: bar has the unknown type CUbar"
+        );
+        assert_eq!(
+            problem("fn cuFoo(int[n] values, int m)"),
+            "cuFoo: values is sized by the unknown n"
+        );
+    }
+
+    #[test]
+    fn nested_records_are_laid_out_as_in_c() {
+        let text = "struct S { char a  union u { int i  void* p }  ushort tail[3] }";
+        let api = parse(&[("sample", text)]).unwrap();
+        assert_eq!(api.layout("S_u").size, 8);
+        assert_eq!(api.layout("S").size, 24);
+        assert_eq!(api.arrange(&api.records[1]).1, [0, 8, 16]);
+    }
+}

@@ -1,0 +1,64 @@
+//! Generates Rust, for the build scripts of the other crates.
+
+mod entry_points;
+mod sys;
+
+pub use entry_points::jni_entry_points;
+pub use sys::sys;
+
+use crate::text::{emit, list};
+use crate::{Api, Function, Library, Scalar, Type};
+
+/// One `extern "C"` export for each driver symbol: a library with libcuda's C ABI.
+///
+/// `body` gives the expression that implements a function, in terms of its parameter names (see
+/// [`Function::arguments`]). Where it gives none, the export returns `CUDA_ERROR_NOT_SUPPORTED`.
+/// The including module needs `cuboid_sys`'s types and constants in scope.
+pub fn driver_exports(api: &Api, body: impl Fn(&Function) -> Option<String>) -> String {
+    let mut out = String::new();
+    for function in api.functions_of(Library::Driver) {
+        let body = body(function).unwrap_or_else(|| "CUDA_ERROR_NOT_SUPPORTED".to_owned());
+        emit!(
+            out,
+            "#[unsafe(no_mangle)]
+#[allow(non_snake_case, unused_variables, unused_unsafe, clippy::all, clippy::undocumented_unsafe_blocks)]
+pub unsafe extern \"C\" fn {}{} {{
+    unsafe {{ {body} }}
+}}",
+            function.name,
+            signature(function)
+        );
+    }
+    out
+}
+
+/// The parameter list and result of a function, as in `(flags: u32) -> CUresult`.
+pub fn signature(function: &Function) -> String {
+    let parameters = list(&function.parameters, |parameter| {
+        format!("{}: {}", identifier(&parameter.name), spell(&parameter.ty))
+    });
+    if function.result.is_void() {
+        return format!("({parameters})");
+    }
+    format!("({parameters}) -> {}", spell(&function.result))
+}
+
+fn spell(ty: &Type) -> String {
+    if ty.pointers > 0 {
+        let access = if ty.points_at_const() { "const" } else { "mut" };
+        return format!("*{access} {}", spell(&ty.pointee()));
+    }
+    match Scalar::named(&ty.name) {
+        Some(scalar) => scalar.rust.to_owned(),
+        None if ty.is_void() => "::core::ffi::c_void".to_owned(),
+        None => ty.name.clone(),
+    }
+}
+
+/// A C name, with an underscore appended if Rust reserves it.
+pub(crate) fn identifier(name: &str) -> String {
+    match name {
+        "fn" | "mod" | "type" | "in" | "ref" => format!("{name}_"),
+        _ => name.to_owned(),
+    }
+}

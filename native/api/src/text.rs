@@ -1,0 +1,15 @@
+//! Helpers for writing source text.
+
+/// Appends a formatted line to a `String`.
+macro_rules! emit {
+    ($out:expr, $($format:tt)*) => {{
+        $out.push_str(&format!($($format)*));
+        $out.push('\n');
+    }};
+}
+pub(crate) use emit;
+
+/// Spells each item, with commas between.
+pub(crate) fn list<T>(items: impl IntoIterator<Item = T>, spell: impl FnMut(T) -> String) -> String {
+    items.into_iter().map(spell).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,119 @@
+//! Opens the driver and NVRTC, and resolves their symbols.
+
+use std::error::Error;
+use std::ffi::{CStr, OsStr, OsString};
+
+use libloading::os::unix::{Library, RTLD_LAZY, RTLD_LOCAL};
+use once_cell::sync::OnceCell;
+
+use crate::{CUDA_ERROR_NOT_FOUND, CUDA_ERROR_NOT_INITIALIZED, NVRTC_ERROR_INTERNAL_ERROR};
+
+/// A library that is opened once and never closed, so its functions stay callable.
+pub(crate) struct Slot {
+    opened: OnceCell<(OsString, Library)>,
+    code_when_unopened: i32,
+    code_when_missing: i32,
+}
+
+pub(crate) static DRIVER: Slot = Slot::new(CUDA_ERROR_NOT_INITIALIZED, CUDA_ERROR_NOT_FOUND);
+pub(crate) static NVRTC: Slot = Slot::new(NVRTC_ERROR_INTERNAL_ERROR, NVRTC_ERROR_INTERNAL_ERROR);
+
+/// Opens the library behind the `cu*` functions. Opening the same one again does nothing.
+///
+/// Fails with the loader's reason, after which another may be tried, or if another is already open.
+pub fn open_driver(name_or_path: &OsStr) -> Result<(), String> {
+    DRIVER.open(name_or_path, c"cuInit")
+}
+
+/// Opens the library behind the `nvrtc*` functions, as [`open_driver`] does.
+pub fn open_nvrtc(name_or_path: &OsStr) -> Result<(), String> {
+    NVRTC.open(name_or_path, c"nvrtcVersion")
+}
+
+impl Slot {
+    const fn new(code_when_unopened: i32, code_when_missing: i32) -> Self {
+        Self {
+            opened: OnceCell::new(),
+            code_when_unopened,
+            code_when_missing,
+        }
+    }
+
+    fn open(&self, name: &OsStr, hallmark: &CStr) -> Result<(), String> {
+        let (opened, _) = self.opened.get_or_try_init(|| {
+            // SAFETY: running the initialisers of the library that the user chose is the purpose.
+            let library = unsafe { Library::open(Some(name), RTLD_LAZY | RTLD_LOCAL) };
+            let library = library.map_err(reason)?;
+            // SAFETY: the address is only tested for existence.
+            unsafe { library.get::<*const ()>(hallmark) }.map_err(reason)?;
+            Ok::<_, String>((name.to_owned(), library))
+        })?;
+        if opened != name {
+            return Err(format!("{} is already open", opened.display()));
+        }
+        Ok(())
+    }
+}
+
+/// The loader's own words, which libloading keeps as the source of its error.
+fn reason(error: libloading::Error) -> String {
+    error
+        .source()
+        .map_or_else(|| error.to_string(), ToString::to_string)
+}
+
+/// A function of type `F`, looked up on first use.
+pub(crate) struct Symbol<F> {
+    name: &'static CStr,
+    function: OnceCell<Option<F>>,
+}
+
+impl<F: Copy> Symbol<F> {
+    pub const fn new(name: &'static CStr) -> Self {
+        Self {
+            name,
+            function: OnceCell::new(),
+        }
+    }
+
+    /// The function, or the result code that stands in for calling it.
+    #[inline]
+    pub fn resolve(&self, slot: &Slot) -> Result<F, i32> {
+        let (_, library) = slot.opened.get().ok_or(slot.code_when_unopened)?;
+        let function = self.function.get_or_init(|| {
+            // SAFETY: `F` is the described prototype, which a check compares with NVIDIA's headers.
+            unsafe { library.get::<F>(self.name) }.ok().map(|it| *it)
+        });
+        function.ok_or(slot.code_when_missing)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_symbol_fails_alone() {
+        let slot = Slot::new(3, 500);
+        let absolute = Symbol::<extern "C" fn(i32) -> i32>::new(c"abs");
+        assert_eq!(absolute.resolve(&slot).err(), Some(3));
+
+        slot.open("libc.so.6".as_ref(), c"abs").unwrap();
+        let missing = Symbol::<extern "C" fn()>::new(c"cuNoSuchCall");
+        assert_eq!(missing.resolve(&slot).err(), Some(500));
+        assert_eq!(absolute.resolve(&slot).unwrap()(-7), 7);
+    }
+
+    #[test]
+    fn a_wrong_library_is_refused_with_the_reason() {
+        let slot = Slot::new(3, 500);
+        let absent = slot.open("libabsent.so".as_ref(), c"abs").unwrap_err();
+        assert!(absent.contains("libabsent.so"), "{absent}");
+        let unrelated = slot.open("libc.so.6".as_ref(), c"cuInit").unwrap_err();
+        assert!(unrelated.contains("cuInit"), "{unrelated}");
+
+        slot.open("libc.so.6".as_ref(), c"abs").unwrap();
+        let second = slot.open("libm.so.6".as_ref(), c"cos").unwrap_err();
+        assert_eq!(second, "libc.so.6 is already open");
+    }
+}
