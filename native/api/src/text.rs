@@ -10,6 +10,9 @@ macro_rules! emit {
 pub(crate) use emit;
 
 /// Spells each item, with commas between.
-pub(crate) fn list<T>(items: impl IntoIterator<Item = T>, spell: impl FnMut(T) -> String) -> String {
+pub(crate) fn list<T>(
+    items: impl IntoIterator<Item = T>,
+    spell: impl FnMut(T) -> String,
+) -> String {
     items.into_iter().map(spell).collect::<Vec<_>>().join(", ")
 }

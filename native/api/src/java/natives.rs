@@ -71,7 +71,10 @@ fn methods(api: &Api, class: NativeClass) -> SourceFile {
 
 fn constants(api: &Api) -> SourceFile {
     let mut out = String::new();
-    for it in api.all_constants().filter(|it| it.library != Library::Runtime) {
+    for it in api
+        .all_constants()
+        .filter(|it| it.library != Library::Runtime)
+    {
         let (ty, name, value) = (api.primitive(&it.ty), &it.name, it.value as i32);
         emit!(out, "  public static final {ty} {name} = {value};");
     }
@@ -93,5 +96,9 @@ fn layouts(api: &Api) -> SourceFile {
         }
         emit!(out, "  }}");
     }
-    utility_class("CuLayout", "The size of each struct and the offsets of its fields.", &out)
+    utility_class(
+        "CuLayout",
+        "The size of each struct and the offsets of its fields.",
+        &out,
+    )
 }

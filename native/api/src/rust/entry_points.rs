@@ -26,7 +26,11 @@ fn entry_point(out: &mut String, api: &Api, class: NativeClass, function: &Funct
         name.replace('_', "_1")
     );
     let mut parameters = list(&function.parameters, |it| {
-        format!("{}: {}", identifier(&it.name), jni_type(api.primitive(&it.ty)))
+        format!(
+            "{}: {}",
+            identifier(&it.name),
+            jni_type(api.primitive(&it.ty))
+        )
     });
     let arguments = list(&function.parameters, |it| argument(api, it));
     let mut call = format!("cuboid_sys::{name}({arguments})");

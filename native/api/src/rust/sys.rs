@@ -12,7 +12,10 @@ pub fn sys(api: &Api) -> String {
         match &handle.integer {
             Some(integer) => emit!(out, "pub type {name} = {};", spell(integer)),
             None => {
-                emit!(out, "#[repr(C)] pub struct {name}_st {{ _opaque: [u8; 0] }}");
+                emit!(
+                    out,
+                    "#[repr(C)] pub struct {name}_st {{ _opaque: [u8; 0] }}"
+                );
                 emit!(out, "pub type {name} = *mut {name}_st;");
             }
         }
@@ -29,7 +32,10 @@ pub fn sys(api: &Api) -> String {
     }
     for it in api.callbacks.iter().filter(|it| native(it.library)) {
         let (name, signature) = (&it.name, signature(it));
-        emit!(out, "pub type {name} = Option<unsafe extern \"C\" fn{signature}>;");
+        emit!(
+            out,
+            "pub type {name} = Option<unsafe extern \"C\" fn{signature}>;"
+        );
     }
     for it in api.records.iter().filter(|it| native(it.library)) {
         record(&mut out, api, it);
@@ -45,7 +51,11 @@ fn record(out: &mut String, api: &Api, record: &Record) {
     let name = &record.name;
     let layout = api.layout(name);
     let keyword = if record.is_union { "union" } else { "struct" };
-    emit!(out, "#[repr(C, align({}))] #[derive(Clone, Copy)]", layout.align);
+    emit!(
+        out,
+        "#[repr(C, align({}))] #[derive(Clone, Copy)]",
+        layout.align
+    );
     emit!(out, "pub {keyword} {name} {{");
     for field in &record.fields {
         let (name, ty) = (identifier(&field.name), spell(&field.ty));
@@ -93,8 +103,14 @@ pub unsafe fn {name}{signature} {{
 }
 
 fn error_names(out: &mut String, api: &Api) {
-    emit!(out, "/// The name of a result code, such as `CUDA_ERROR_INVALID_VALUE`.");
-    emit!(out, "pub fn error_name(code: CUresult) -> Option<&'static ::core::ffi::CStr> {{");
+    emit!(
+        out,
+        "/// The name of a result code, such as `CUDA_ERROR_INVALID_VALUE`."
+    );
+    emit!(
+        out,
+        "pub fn error_name(code: CUresult) -> Option<&'static ::core::ffi::CStr> {{"
+    );
     emit!(out, "    match code {{");
     let codes = api.all_constants().filter(|it| it.ty.name == "CUresult");
     for code in codes.filter(|it| !it.tags.has("retired")) {
