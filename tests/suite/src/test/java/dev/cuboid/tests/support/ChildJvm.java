@@ -1,0 +1,52 @@
+package dev.cuboid.tests.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** A finished run of a main class in a JVM of its own, for what would spoil the suite's. */
+public record ChildJvm(int exitCode, String output) {
+  private static final long HANG_MINUTES = 5;
+
+  /** Runs with the suite's class path and {@code cuboid.*} properties, then {@code jvmOptions}. */
+  public static ChildJvm run(Class<?> main, List<String> jvmOptions, String... arguments)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-Xcheck:jni", "--enable-native-access=ALL-UNNAMED"));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+    System.getProperties().stringPropertyNames().stream()
+        .filter(name -> name.startsWith("cuboid."))
+        .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
+    command.addAll(jvmOptions);
+    command.add(main.getName());
+    command.addAll(List.of(arguments));
+
+    Path log = Files.createTempFile("cuboid-child", ".log");
+    Process child =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    try {
+      boolean ended = child.waitFor(HANG_MINUTES, TimeUnit.MINUTES);
+      String output = new String(Files.readAllBytes(log), UTF_8);
+      assertTrue(ended, () -> main.getName() + " hangs:\n" + output);
+      return new ChildJvm(child.exitValue(), output);
+    } finally {
+      child.destroyForcibly();
+      Files.delete(log);
+    }
+  }
+
+  /** Asserts a clean exit with no complaint from {@code -Xcheck:jni}, and returns the output. */
+  public String assertSucceeded() {
+    assertEquals(0, exitCode, output);
+    assertTrue(!output.contains("WARNING in native method"), output);
+    return output;
+  }
+}
