@@ -30,6 +30,16 @@ pub fn open_nvrtc(name_or_path: &OsStr) -> Result<(), String> {
     NVRTC.open(name_or_path, c"nvrtcVersion")
 }
 
+/// Whether a driver loads and finds a device. It does not become the driver in use.
+pub fn driver_has_device(name_or_path: &OsStr) -> bool {
+    // A driver that has been initialised must never be unloaded.
+    let trial =
+        std::mem::ManuallyDrop::new(Slot::new(CUDA_ERROR_NOT_INITIALIZED, CUDA_ERROR_NOT_FOUND));
+    let init = Symbol::<extern "C" fn(u32) -> i32>::new(c"cuInit");
+    trial.open(name_or_path, c"cuInit").is_ok()
+        && init.resolve(&trial).is_ok_and(|init| init(0) == 0)
+}
+
 impl Slot {
     const fn new(code_when_unopened: i32, code_when_missing: i32) -> Self {
         Self {

@@ -1,0 +1,55 @@
+package dev.cuboid.internal;
+
+import java.nio.file.Path;
+
+/** Every system property that Cuboid reads. */
+public final class Settings {
+  public static final String DRIVER = "cuboid.driver";
+  public static final String NATIVE_LIBRARY = "cuboid.library";
+  public static final String EXTRACTION_FOLDER = "cuboid.tmpdir";
+
+  /** More threads than this only compete for a bus that is already full. */
+  private static final int MOST_USEFUL_THREADS = 16;
+
+  private Settings() {}
+
+  /** {@code nvidia}, {@code emulator}, {@code auto}, or the path of a driver. */
+  public static String driver() {
+    return System.getProperty(DRIVER, "nvidia");
+  }
+
+  /** The path of a native library to use in place of the bundled one, or empty. */
+  public static String nativeLibrary() {
+    return System.getProperty(NATIVE_LIBRARY, "");
+  }
+
+  /** Where bundled libraries are unpacked in order to be loaded. */
+  public static Path extractionFolder() {
+    return Path.of(System.getProperty(EXTRACTION_FOLDER, System.getProperty("java.io.tmpdir")));
+  }
+
+  /** The threads that pack and unpack host data, the calling ones included. */
+  public static int transferThreads() {
+    int cores = Runtime.getRuntime().availableProcessors();
+    return integer("cuboid.transfer.threads", Math.min(cores, MOST_USEFUL_THREADS), 1, 256);
+  }
+
+  /** The most staging memory that is pinned for each device. */
+  public static long transferPinnedBytes() {
+    return (long) integer("cuboid.transfer.pinnedMiB", 128, 4, 65536) << 20;
+  }
+
+  private static int integer(String name, int fallback, int least, int most) {
+    String text = System.getProperty(name);
+    if (text == null) {
+      return fallback;
+    }
+    int value = text.strip().matches("[0-9]{1,9}") ? Integer.parseInt(text.strip()) : -1;
+    if (value < least || value > most) {
+      throw new IllegalArgumentException(
+          "%s is \"%s\", but must be a whole number from %d to %d"
+              .formatted(name, text, least, most));
+    }
+    return value;
+  }
+}

@@ -1,0 +1,69 @@
+package dev.cuboid.internal.transfer;
+
+import dev.cuboid.internal.natives.NativeMemory;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The host side of one copy, which the engine sees as bytes in dense order: x fastest, no gaps.
+ * Several threads move disjoint ranges of it at once.
+ *
+ * <p>The bytes move in Java, through NIO's bulk copies. Those compile to the JVM's vector loops,
+ * need no JNI call for each row, and never hold the collector up as a critical section would.
+ */
+public abstract class HostBox {
+  private volatile @Nullable Throwable failure;
+
+  /**
+   * A box inside a buffer of any type, in bytes from the buffer's index 0.
+   *
+   * @throws IndexOutOfBoundsException if it ends past the buffer's limit
+   */
+  public static HostBox ofBytes(
+      Buffer memory,
+      long offset,
+      long pitch,
+      long slicePitch,
+      long width,
+      long height,
+      long depth) {
+    Rows rows = new Rows(offset, pitch, slicePitch, width, height, depth);
+    int elementBytes = Buffers.elementBytes(memory);
+    rows.checkWithin((long) memory.limit() * elementBytes);
+    return rows.isAlignedTo(elementBytes)
+        ? new BufferBox(memory, rows)
+        : new UnalignedBox(memory, rows);
+  }
+
+  /** Fills {@code staging} for an upload, or empties it, from byte {@code start} of the box on. */
+  protected abstract void move(boolean upload, long start, ByteBuffer staging);
+
+  /** Called from native code, which must not be left with a pending exception. */
+  @SuppressWarnings("unused")
+  private boolean exchange(boolean upload, long start, long staging, int bytes) {
+    try {
+      move(upload, start, NativeMemory.wrap(staging, bytes));
+      return true;
+    } catch (RuntimeException | Error thrown) {
+      failure = thrown;
+      return false;
+    }
+  }
+
+  /** Called from native code. */
+  @SuppressWarnings("unused")
+  private boolean requestWorkers(int count) {
+    Workers.request(count);
+    return true;
+  }
+
+  final void rethrowFailure() {
+    Throwable thrown = failure;
+    if (thrown instanceof RuntimeException exception) {
+      throw exception;
+    } else if (thrown instanceof Error error) {
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.cuboid.internal.transfer;
+
+import dev.cuboid.internal.Settings;
+
+/**
+ * Copies between a {@link HostBox} and anything that the driver can address.
+ *
+ * <p>{@code description} is the address of a {@code CUDA_MEMCPY3D}, of which the extent and the far
+ * side are read. A copy follows the work on its stream, blocks until it has finished with the host
+ * data, and returns the driver's code. What the host box throws is rethrown.
+ */
+public final class Transfers {
+  private static final long CURRENT_CONTEXT = 0;
+
+  // Read on first use, not in an initialiser, so that a bad setting is reported every time.
+  private static volatile int threads;
+  private static volatile long pinnedBytes;
+
+  private Transfers() {}
+
+  /** Uploads in the thread's current context. */
+  public static int upload(HostBox host, long description, long stream) {
+    return run(CURRENT_CONTEXT, 0, true, host, description, stream);
+  }
+
+  /** Downloads in the thread's current context. */
+  public static int download(HostBox host, long description, long stream) {
+    return run(CURRENT_CONTEXT, 0, false, host, description, stream);
+  }
+
+  /** Copies in a primary context, which is current for the call alone. */
+  public static int run(
+      long context, long contextId, boolean upload, HostBox host, long description, long stream) {
+    if (threads == 0) {
+      pinnedBytes = Settings.transferPinnedBytes();
+      threads = Settings.transferThreads();
+    }
+    int code = copy(context, contextId, upload, host, description, stream, threads, pinnedBytes);
+    host.rethrowFailure();
+    return code;
+  }
+
+  private static native int copy(
+      long context,
+      long contextId,
+      boolean upload,
+      HostBox host,
+      long description,
+      long stream,
+      int threads,
+      long pinnedBytes);
+
+  /** Gives back the staging memory and streams that a primary context's copies left idle. */
+  public static native int releaseIdleResources(long context, long contextId);
+}

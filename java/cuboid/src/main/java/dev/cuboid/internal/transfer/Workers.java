@@ -1,0 +1,75 @@
+package dev.cuboid.internal.transfer;
+
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * The threads that the native engine packs rows with.
+ *
+ * <p>They sleep here and not in native code, because an exiting JVM waits 300 ms for threads that
+ * are in native code.
+ */
+final class Workers {
+  private static final long KEEP_ALIVE_SECONDS = 10;
+
+  /** Each thread wakes this many more, since waking costs the waker several microseconds. */
+  private static final int FAN_OUT = 2;
+
+  private static final Executor THREADS =
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          KEEP_ALIVE_SECONDS,
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
+          Workers::newThread);
+
+  private static final AtomicInteger awake = new AtomicInteger();
+  private static volatile int wanted;
+
+  private Workers() {}
+
+  /** Wakes or starts threads until {@code count} are serving. */
+  static void request(int count) {
+    wanted = count;
+    recruit();
+  }
+
+  private static void recruit() {
+    for (int i = 0; i < FAN_OUT; i++) {
+      int most = wanted;
+      if (awake.getAndUpdate(count -> count < most ? count + 1 : count) >= most) {
+        return;
+      }
+      try {
+        THREADS.execute(Workers::work);
+      } catch (OutOfMemoryError noMoreThreads) {
+        // The copy is only slower without this one.
+        awake.decrementAndGet();
+        return;
+      }
+    }
+  }
+
+  private static void work() {
+    try {
+      recruit();
+      serve();
+    } finally {
+      awake.decrementAndGet();
+    }
+  }
+
+  private static Thread newThread(Runnable work) {
+    Thread thread = new Thread(null, work, "cuboid-transfer", 0, false);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(null);
+    return thread;
+  }
+
+  /** Works on the running copies, until there has been none for a moment. */
+  private static native void serve();
+}

@@ -1,0 +1,5 @@
+/** 2D and 3D arrays on the GPU. */
+@NullMarked
+package dev.cuboid;
+
+import org.jspecify.annotations.NullMarked;

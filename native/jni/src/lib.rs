@@ -1,0 +1,9 @@
+//! The native methods of `dev.cuboid.internal`. Each module serves one Java class, but for `raw`,
+//! which is generated, and `boundary`, which turns errors and panics into exceptions.
+
+mod boundary;
+mod devices;
+mod library;
+mod memory;
+mod raw;
+mod transfer;

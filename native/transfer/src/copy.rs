@@ -1,0 +1,133 @@
+//! The entry point: picks the way that a copy goes, and gathers what it needs.
+
+use crate::context;
+use crate::far_side::FarSide;
+use crate::geometry::Chunks;
+use crate::host::{Direction, HostBox};
+use crate::job::Job;
+use crate::lane::{self, Lane};
+use crate::pipeline::{self, HOST_FAILED};
+use crate::plan::{DIRECT_BYTES, MAX_SLOTS, Plan};
+use crate::ring::{self, Lease};
+use crate::status::{Outcome, check};
+use crate::workers::Posting;
+use cuboid_sys::*;
+use std::sync::Arc;
+
+/// What the engine may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The threads that move host data, the callers included. At least 1.
+    pub threads: usize,
+    /// The pinned memory of each device.
+    pub pinned_bytes: usize,
+}
+
+/// Copies a box between `host` and the far side of `description`, in the current context.
+///
+/// The copy follows the work already on `stream` and precedes all that is queued later. It has
+/// finished with `host` when this returns.
+///
+/// # Safety
+/// `host` holds the described number of bytes, and the far side and `stream` are fit to be given
+/// to `cuMemcpy3DAsync`.
+pub unsafe fn copy(
+    direction: Direction,
+    host: Arc<dyn HostBox>,
+    description: &CUDA_MEMCPY3D,
+    stream: CUstream,
+    limits: Limits,
+) -> Outcome {
+    let far = FarSide::new(direction, description)?;
+    // SAFETY: the caller's promises, passed on.
+    unsafe {
+        refuse_capture(stream)?;
+        match far.size.bytes() {
+            0 => context::current_id().map(drop),
+            bytes if bytes <= DIRECT_BYTES => copy_directly(&*host, &far, stream),
+            _ => copy_with_workers(host, &far, stream, limits),
+        }
+    }
+}
+
+/// Gives back the pinned memory, streams and events that the current context's copies left idle.
+pub fn release_idle_resources() -> Outcome {
+    ring::release_idle(context::current_device()?);
+    lane::release_idle()
+}
+
+/// A graph would keep the address of staging memory that is reused as soon as the copy returns.
+unsafe fn refuse_capture(stream: CUstream) -> Outcome {
+    let mut status = CU_STREAM_CAPTURE_STATUS_NONE;
+    if !stream.is_null() {
+        // SAFETY: the caller vouches for the stream, and `status` is a valid out-parameter.
+        check(unsafe { cuStreamIsCapturing(stream, &mut status) })?;
+    }
+    match status {
+        CU_STREAM_CAPTURE_STATUS_NONE => Ok(()),
+        _ => Err(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED),
+    }
+}
+
+unsafe fn copy_directly(host: &dyn HostBox, far: &FarSide, stream: CUstream) -> Outcome {
+    let bytes = far.size.bytes();
+    let mut bounce = Vec::<u64>::with_capacity(bytes.div_ceil(size_of::<u64>()));
+    let staging = bounce.as_mut_ptr().cast::<u8>();
+    let exchange = || {
+        // SAFETY: `bounce` is ours, and has room for the box.
+        let succeeded = unsafe { host.exchange(far.direction, 0, staging, bytes) };
+        succeeded.then_some(()).ok_or(HOST_FAILED)
+    };
+    let transfer = || {
+        let copy = far.describe(Chunks::single(far.size).get(0), staging);
+        // SAFETY: either way the driver has finished with `bounce` before it is dropped.
+        unsafe {
+            if stream.is_null() {
+                return check(cuMemcpy3D_v2(&copy));
+            }
+            check(cuMemcpy3DAsync_v2(&copy, stream))?;
+            check(cuStreamSynchronize(stream))
+        }
+    };
+    match far.direction {
+        Direction::Upload => exchange().and_then(|()| transfer()),
+        Direction::Download => transfer().and_then(|()| exchange()),
+    }
+}
+
+unsafe fn copy_with_workers(
+    host: Arc<dyn HostBox>,
+    far: &FarSide,
+    stream: CUstream,
+    limits: Limits,
+) -> Outcome {
+    let plan = Plan::new(far.size.bytes(), limits.threads);
+    let mut lane = Lane::take()?;
+    // Before taking ring space, so that a stalled stream starves no other copy.
+    // SAFETY: the caller vouches for the stream.
+    unsafe { lane.wait_for(stream)? };
+
+    if let Some(address) = far.dense_host_address() {
+        let (chunks, slot) = (Chunks::single(far.size), std::iter::once(address));
+        // SAFETY: the caller vouches for the far side, and the posting closes the job.
+        let job = unsafe { Job::new(host, far.direction, chunks, plan.piece_bytes, slot) };
+        return pipeline::run_in_place(Posting::new(job, plan.workers, limits.threads).job());
+    }
+
+    let lease = Lease::take(
+        context::current_device()?,
+        plan.ring_bytes,
+        limits.pinned_bytes,
+    )?;
+    // A short lease still needs several slots, or packing and DMA would take turns.
+    let slot_bytes = plan.chunk_bytes.min(1 << (lease.bytes() / 4).ilog2());
+    let slots = lease
+        .slots(slot_bytes)
+        .take((plan.ring_bytes / slot_bytes).min(MAX_SLOTS));
+    let chunks = Chunks::new(far.size, slot_bytes);
+    // SAFETY: the posting is dropped before the lease, and closes the job.
+    let job = unsafe { Job::new(host, far.direction, chunks, plan.piece_bytes, slots) };
+    let posting = Posting::new(job, plan.workers, limits.threads);
+    // SAFETY: the caller vouches for the far side.
+    unsafe { pipeline::run(posting.job(), far, &mut lane) }
+}

@@ -1,0 +1,150 @@
+//! The host's share of one copy: pieces of chunks, which any thread may claim and move.
+
+use crate::geometry::Chunks;
+use crate::host::{Direction, HostBox};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+/// A counter on cache lines of its own, as every worker polls or bumps it.
+#[derive(Default)]
+#[repr(align(128))]
+struct Counter(AtomicUsize);
+
+struct Slot {
+    memory: *mut u8,
+    /// The pieces finished in this slot, over all the chunks that it has held.
+    finished: Counter,
+}
+
+/// Chunk `n` lies in slot `n % slots`. Its pieces can be claimed once it has been opened.
+pub(crate) struct Job {
+    pub host: Arc<dyn HostBox>,
+    pub chunks: Chunks,
+    direction: Direction,
+    slots: Vec<Slot>,
+    piece_bytes: usize,
+    pieces_per_chunk: usize,
+    next_piece: Counter,
+    open_pieces: Counter,
+    failed: AtomicBool,
+}
+
+// SAFETY: a slot's memory is touched only through a claimed piece, and pieces are disjoint.
+unsafe impl Send for Job {}
+// SAFETY: as above.
+unsafe impl Sync for Job {}
+
+impl Job {
+    /// # Safety
+    /// Each slot holds the largest chunk, and stays valid until [`Self::close`] has returned.
+    pub unsafe fn new(
+        host: Arc<dyn HostBox>,
+        direction: Direction,
+        chunks: Chunks,
+        piece_bytes: usize,
+        slots: impl Iterator<Item = *mut u8>,
+    ) -> Self {
+        Self {
+            host,
+            chunks,
+            direction,
+            slots: slots
+                .map(|memory| Slot {
+                    memory,
+                    finished: Counter::default(),
+                })
+                .collect(),
+            piece_bytes,
+            pieces_per_chunk: chunks.largest_bytes().div_ceil(piece_bytes),
+            next_piece: Counter::default(),
+            open_pieces: Counter::default(),
+            failed: AtomicBool::new(false),
+        }
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn memory_of(&self, chunk: usize) -> *mut u8 {
+        self.slot_of(chunk).memory
+    }
+
+    fn slot_of(&self, chunk: usize) -> &Slot {
+        &self.slots[chunk % self.slots.len()]
+    }
+
+    /// Lets threads move the first `chunks` chunks.
+    pub fn open(&self, chunks: usize) {
+        let pieces = chunks.min(self.chunks.count()) * self.pieces_per_chunk;
+        self.open_pieces.0.store(pieces, Release);
+    }
+
+    /// Whether every piece of a chunk has been moved.
+    pub fn is_moved(&self, chunk: usize) -> bool {
+        let rounds = chunk / self.slots.len() + 1;
+        self.slot_of(chunk).finished.0.load(Acquire) >= rounds * self.pieces_per_chunk
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.failed.load(Relaxed)
+    }
+
+    /// Claims one piece and moves it. Returns false if none is open.
+    pub fn move_one_piece(&self) -> bool {
+        let open = self.open_pieces.0.load(Acquire);
+        let claim = |piece| (piece < open).then(|| piece + 1);
+        let Ok(piece) = self.next_piece.0.fetch_update(AcqRel, Relaxed, claim) else {
+            return false;
+        };
+        let turn = piece / self.pieces_per_chunk;
+        let (chunk, slot) = (self.chunks.get(turn), self.slot_of(turn));
+        let offset = piece % self.pieces_per_chunk * self.piece_bytes;
+        let length = chunk
+            .size
+            .bytes()
+            .saturating_sub(offset)
+            .min(self.piece_bytes);
+
+        let mut claimed = Claimed {
+            job: self,
+            slot,
+            succeeded: false,
+        };
+        claimed.succeeded = length == 0 || {
+            // SAFETY: the piece lies within its slot, is ours alone, and `close` waits for it.
+            unsafe {
+                let staging = slot.memory.add(offset);
+                self.host
+                    .exchange(self.direction, chunk.start + offset, staging, length)
+            }
+        };
+        true
+    }
+
+    /// Stops further claims, and waits for the pieces that are being moved.
+    pub fn close(&self) {
+        let claimed = self.next_piece.0.swap(usize::MAX, AcqRel);
+        let finished = |slot: &Slot| slot.finished.0.load(Acquire);
+        while self.slots.iter().map(finished).sum::<usize>() < claimed {
+            std::thread::yield_now();
+        }
+    }
+}
+
+/// Counts a piece as finished even after a panic, so that nobody waits for it.
+struct Claimed<'a> {
+    job: &'a Job,
+    slot: &'a Slot,
+    succeeded: bool,
+}
+
+impl Drop for Claimed<'_> {
+    fn drop(&mut self) {
+        if !self.succeeded {
+            self.job.failed.store(true, Relaxed);
+        }
+        self.slot.finished.0.fetch_add(1, Release);
+    }
+}

@@ -1,0 +1,133 @@
+//! The stream and events that one staged copy runs on, pooled for each context.
+
+use crate::context;
+use crate::status::{Outcome, check, lock};
+use cuboid_sys::*;
+use once_cell::sync::Lazy;
+use std::collections::HashMap;
+use std::ptr;
+use std::sync::Mutex;
+
+struct Handles {
+    stream: CUstream,
+    events: Vec<CUevent>,
+}
+
+// SAFETY: the driver lets any thread use a stream or an event.
+unsafe impl Send for Handles {}
+
+/// Keyed by context id, so the handles of a dead context are never looked at again.
+static IDLE: Lazy<Mutex<HashMap<u64, Vec<Handles>>>> = Lazy::new(Mutex::default);
+
+/// A non-blocking stream and numbered events of the current context, on loan to one copy.
+pub(crate) struct Lane {
+    context_id: u64,
+    handles: Handles,
+}
+
+impl Lane {
+    pub fn take() -> Outcome<Self> {
+        let context_id = context::current_id()?;
+        let pooled = lock(&IDLE).get_mut(&context_id).and_then(Vec::pop);
+        let handles = match pooled {
+            Some(handles) => handles,
+            None => {
+                let mut stream = ptr::null_mut();
+                // SAFETY: `stream` is a valid out-parameter.
+                check(unsafe { cuStreamCreate(&mut stream, CU_STREAM_NON_BLOCKING as _) })?;
+                Handles {
+                    stream,
+                    events: Vec::new(),
+                }
+            }
+        };
+        Ok(Self {
+            context_id,
+            handles,
+        })
+    }
+
+    fn event(&mut self, number: usize) -> Outcome<CUevent> {
+        while self.handles.events.len() <= number {
+            let mut event = ptr::null_mut();
+            // SAFETY: `event` is a valid out-parameter.
+            check(unsafe { cuEventCreate(&mut event, CU_EVENT_DISABLE_TIMING as _) })?;
+            self.handles.events.push(event);
+        }
+        Ok(self.handles.events[number])
+    }
+
+    /// Blocks until all that new work on `stream` would wait for is done. An event sees the legacy
+    /// default stream's implicit dependencies, which synchronizing the stream itself need not.
+    ///
+    /// # Safety
+    /// `stream` is a stream of the current context, or null.
+    pub unsafe fn wait_for(&mut self, stream: CUstream) -> Outcome {
+        let event = self.event(0)?;
+        // SAFETY: the event is ours, and the caller vouches for the stream.
+        unsafe {
+            check(cuEventRecord(event, stream))?;
+            check(cuEventSynchronize(event))
+        }
+    }
+
+    /// Queues a DMA.
+    ///
+    /// # Safety
+    /// The memory on both sides stays valid until [`Self::drain`] has returned.
+    pub unsafe fn enqueue(&mut self, copy: &CUDA_MEMCPY3D) -> Outcome {
+        // SAFETY: the caller's promise.
+        check(unsafe { cuMemcpy3DAsync_v2(copy, self.handles.stream) })
+    }
+
+    /// Places a numbered mark behind the DMAs queued so far.
+    pub fn mark(&mut self, number: usize) -> Outcome {
+        let event = self.event(number)?;
+        // SAFETY: both handles are ours.
+        check(unsafe { cuEventRecord(event, self.handles.stream) })
+    }
+
+    pub fn has_reached(&self, number: usize) -> Outcome<bool> {
+        // SAFETY: the event is ours.
+        match unsafe { cuEventQuery(self.handles.events[number]) } {
+            CUDA_ERROR_NOT_READY => Ok(false),
+            code => check(code).map(|()| true),
+        }
+    }
+
+    /// Blocks until every queued DMA is done.
+    pub fn drain(&self) -> Outcome {
+        // SAFETY: the stream is ours.
+        check(unsafe { cuStreamSynchronize(self.handles.stream) })
+    }
+}
+
+impl Drop for Lane {
+    fn drop(&mut self) {
+        let events = std::mem::take(&mut self.handles.events);
+        let handles = Handles {
+            stream: self.handles.stream,
+            events,
+        };
+        lock(&IDLE)
+            .entry(self.context_id)
+            .or_default()
+            .push(handles);
+    }
+}
+
+/// Destroys the current context's lanes that no copy is using.
+pub(crate) fn release_idle() -> Outcome {
+    let context_id = context::current_id()?;
+    let idle = lock(&IDLE).remove(&context_id).unwrap_or_default();
+    for handles in idle {
+        // SAFETY: the handles belong to the current context, and have just left the pool.
+        unsafe {
+            for event in handles.events {
+                cuEventDestroy_v2(event);
+            }
+            cuStreamDestroy_v2(handles.stream);
+        }
+    }
+    Ok(())
+}

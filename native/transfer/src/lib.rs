@@ -1,0 +1,27 @@
+//! Plans and runs box copies between the GPU and host data that the driver cannot be given.
+//!
+//! A small copy bounces through one buffer. A large one is cut into chunks (`geometry`, `plan`)
+//! that pass through pinned memory (`ring`): worker threads pack or unpack them (`job`,
+//! [`workers`]) while the calling thread keeps the DMA engine busy (`pipeline`, `lane`).
+//!
+//! The crate knows no JNI. Host data sits behind [`HostBox`].
+
+pub mod context;
+mod copy;
+mod cust_symbols;
+pub mod devices;
+mod far_side;
+mod geometry;
+mod host;
+mod job;
+mod lane;
+pub mod pinned;
+mod pipeline;
+mod plan;
+mod ring;
+mod status;
+pub mod workers;
+
+pub use copy::{Limits, copy, release_idle_resources};
+pub use host::{Direction, HostBox};
+pub use status::{Outcome, code_of};
