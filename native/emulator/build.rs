@@ -1,0 +1,53 @@
+//! Generates one C export for each driver symbol. Those that have a function of the same name
+//! under `src/calls` go to it, and the rest answer `CUDA_ERROR_NOT_SUPPORTED`.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed=src/calls");
+    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux") {
+        // A libcuda that was loaded globally must not capture our symbols, and our worker threads
+        // must never outlive their code.
+        println!("cargo::rustc-cdylib-link-arg=-Wl,-Bsymbolic");
+        println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
+    }
+
+    let implemented = implemented_calls()?;
+    let exports = cuboid_api::rust::driver_exports(&cuboid_api::describe(), |function| {
+        let name = &function.name;
+        let Some(module) = implemented.get(name) else {
+            return Some(format!("unsupported({name:?})"));
+        };
+        let arguments = function.arguments();
+        let arguments = arguments.split(", ").filter(|it| !it.is_empty());
+        let arguments: String = arguments
+            .map(|it| format!(", FromC::from_c({it})"))
+            .collect();
+        Some(format!(
+            "enter({name:?}, |driver| crate::calls::{module}::{name}(driver{arguments}))"
+        ))
+    });
+    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
+    fs::write(folder.join("exports.rs"), exports)
+}
+
+/// The module of each function under `src/calls`, by name.
+fn implemented_calls() -> io::Result<HashMap<String, String>> {
+    let mut modules = HashMap::new();
+    for entry in fs::read_dir("src/calls")? {
+        let path = entry?.path();
+        let module = path.file_stem().unwrap_or_default().to_string_lossy();
+        for line in fs::read_to_string(&path)?.lines() {
+            if let Some((name, _)) = line
+                .strip_prefix("pub fn ")
+                .and_then(|it| it.split_once('('))
+            {
+                modules.insert(name.to_owned(), module.to_string());
+            }
+        }
+    }
+    Ok(modules)
+}

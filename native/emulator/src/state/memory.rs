@@ -1,0 +1,347 @@
+//! The one address space of host and devices, and the allocations in it.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cuboid_sys::*;
+use memmap2::{MmapOptions, MmapRaw};
+
+use super::context::Context;
+use super::{Id, Locked};
+use crate::error::{Error, Result, ensure, invalid};
+use crate::hardware::ALIGNMENT;
+
+/// Fills fresh memory. Any float, double or half made of it is a NaN.
+const POISON: u8 = 0xff;
+/// The bytes that are poisoned at each end. The middle of a huge allocation is left untouched, so
+/// that it takes neither time nor RAM until it is used.
+const POISONED_END: usize = 64 << 20;
+/// Unused bytes after each allocation, so that an overrun does not land in the next one.
+const GAP: usize = 64 << 10;
+/// How many freed allocations keep their addresses, so that a use after free is recognised.
+const QUARANTINE_COUNT: usize = 1024;
+const QUARANTINE_BYTES: usize = 16 << 30;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Device,
+    Managed,
+    Array,
+    Pinned,
+    /// The application's own memory.
+    Registered,
+}
+
+impl Kind {
+    pub fn is_host(self) -> bool {
+        matches!(self, Self::Pinned | Self::Registered)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Owner {
+    pub context: Id<Context>,
+    pub device: usize,
+}
+
+/// What is asked of the allocator.
+pub struct Request {
+    pub kind: Kind,
+    /// Names the allocation in messages.
+    pub origin: String,
+    pub size: usize,
+    /// The pitch and the width of its rows, in bytes.
+    pub rows: Option<(usize, usize)>,
+    /// What `cuMemHostGetFlags` reports.
+    pub host_flags: u32,
+}
+
+impl Request {
+    pub fn new(kind: Kind, origin: impl Into<String>, size: usize) -> Self {
+        Self {
+            kind,
+            origin: origin.into(),
+            size,
+            rows: None,
+            host_flags: 0,
+        }
+    }
+}
+
+/// An allocation. Its pages stay mapped while anything refers to it, even once it is freed.
+pub struct Block {
+    pub start: u64,
+    pub request: Request,
+    pub owner: Owner,
+    pub serial: u64,
+    freed: AtomicBool,
+    mapping: Option<MmapRaw>,
+}
+
+impl Block {
+    pub fn kind(&self) -> Kind {
+        self.request.kind
+    }
+
+    pub fn size(&self) -> usize {
+        self.request.size
+    }
+
+    pub fn end(&self) -> u64 {
+        self.start + self.size() as u64
+    }
+
+    pub fn is_freed(&self) -> bool {
+        self.freed.load(Ordering::Acquire)
+    }
+
+    pub fn label(&self) -> String {
+        format!("{} #{}", self.request.origin, self.serial)
+    }
+
+    /// Fails queued work, or a graph, whose memory has gone since it was validated.
+    pub fn check_still_live(&self) -> Result {
+        if self.is_freed() {
+            let detail = format!("queued work uses {self}, which has been freed");
+            return Err(Error::new(CUDA_ERROR_ILLEGAL_ADDRESS, detail));
+        }
+        Ok(())
+    }
+
+    fn reserved(&self) -> usize {
+        self.mapping.as_ref().map_or(self.size(), MmapRaw::len)
+    }
+
+    fn poison(&self) {
+        let head = self.size().min(POISONED_END);
+        let tail = (self.size() - head).min(POISONED_END);
+        // SAFETY: both ranges lie in the block's own mapping, whose address nobody has been told.
+        unsafe {
+            (self.start as *mut u8).write_bytes(POISON, head);
+            (self.end() as *mut u8).sub(tail).write_bytes(POISON, tail);
+        }
+    }
+
+    /// Gives the RAM back and keeps the addresses.
+    fn discard_contents(&self) {
+        #[cfg(unix)]
+        if let Some(mapping) = &self.mapping {
+            // SAFETY: no Rust reference points into the mapping, so nothing relies on its contents.
+            // If the system declines, the RAM returns when the block leaves quarantine.
+            let _ = unsafe { mapping.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+        }
+    }
+}
+
+impl fmt::Display for Block {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (label, size, start) = (self.label(), self.size(), self.start);
+        write!(out, "{label} ({size} bytes at {start:#x})")
+    }
+}
+
+#[derive(Default)]
+pub struct AddressSpace {
+    /// By start address, live and quarantined alike.
+    blocks: BTreeMap<u64, Arc<Block>>,
+    quarantine: VecDeque<Arc<Block>>,
+    quarantined_bytes: usize,
+    used: [usize; super::settings::MAX_DEVICES],
+    created: u64,
+}
+
+impl AddressSpace {
+    pub fn used(&self, device: usize) -> usize {
+        self.used[device]
+    }
+
+    pub fn live(&self) -> impl Iterator<Item = &Arc<Block>> {
+        self.blocks.values().filter(|block| !block.is_freed())
+    }
+
+    /// The last block, live or freed, that starts at or below an address.
+    pub fn at_or_below(&self, address: u64) -> Option<&Arc<Block>> {
+        Some(self.blocks.range(..=address).next_back()?.1)
+    }
+
+    /// The live block that holds an address.
+    pub fn holding(&self, address: u64) -> Option<&Arc<Block>> {
+        let block = self.at_or_below(address)?;
+        (address < block.end() && !block.is_freed()).then_some(block)
+    }
+
+    /// The live block of one of these kinds that starts at an address.
+    pub fn starting_at(&self, address: u64, kinds: &[Kind]) -> Result<Arc<Block>> {
+        let block = self.locate(address, 0)?;
+        ensure!(block.start == address, "{address:#x} is inside {block}");
+        ensure!(
+            kinds.contains(&block.kind()),
+            "this call cannot free {block}"
+        );
+        Ok(block)
+    }
+
+    /// The live block that holds a whole range, or none if the range is in pageable host memory.
+    pub fn classify(&self, address: u64, length: usize) -> Result<Option<Arc<Block>>> {
+        ensure!(address != 0, "the address is null");
+        let Some(end) = address.checked_add(length as u64) else {
+            return Err(invalid("the range overflows the address space"));
+        };
+        let block = self.at_or_below(address);
+        let Some(block) = block.filter(|it| address - it.start < it.reserved() as u64) else {
+            return Ok(None);
+        };
+        ensure!(!block.is_freed(), "{block} has been freed");
+        let offset = address - block.start;
+        ensure!(
+            end <= block.end(),
+            "{length} bytes at offset {offset} do not fit {block}"
+        );
+        Ok(Some(block.clone()))
+    }
+
+    /// The live block that holds a whole range.
+    pub fn locate(&self, address: u64, length: usize) -> Result<Arc<Block>> {
+        let block = self.classify(address, length)?;
+        block.ok_or_else(|| invalid(format!("no allocation holds {address:#x}")))
+    }
+
+    /// Adopts the application's own memory.
+    pub fn register(&mut self, start: u64, request: Request, owner: Owner) -> Result {
+        let last = start.checked_add(request.size as u64 - 1);
+        let last = last.ok_or(CUDA_ERROR_INVALID_VALUE)?;
+        if let Some(other) = self.at_or_below(last)
+            && other.start + other.reserved() as u64 > start
+        {
+            let code = match other.kind() {
+                Kind::Registered => CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED,
+                _ => CUDA_ERROR_INVALID_VALUE,
+            };
+            return Err(Error::new(code, format!("the range overlaps {other}")));
+        }
+        self.add(start, request, owner, None);
+        Ok(())
+    }
+
+    /// Maps zeroed memory. `capacity` is the size of the owner's device.
+    pub fn allocate(
+        &mut self,
+        request: Request,
+        owner: Owner,
+        capacity: usize,
+    ) -> Result<Arc<Block>> {
+        let size = request.size;
+        let free = capacity.saturating_sub(self.used[owner.device]);
+        if charge(&request) > free {
+            let device = owner.device;
+            let detail = format!("{size} bytes were asked of device {device}, with {free} free");
+            return Err(Error::new(CUDA_ERROR_OUT_OF_MEMORY, detail));
+        }
+        let mapped = MmapOptions::new().len(size.saturating_add(GAP)).map_anon();
+        let mapping = MmapRaw::from(mapped.map_err(|cause| {
+            let detail = format!("the host could not provide {size} bytes: {cause}");
+            Error::new(CUDA_ERROR_OUT_OF_MEMORY, detail)
+        })?);
+        // The application may have unmapped memory that it left registered.
+        let start = mapping.as_mut_ptr() as u64;
+        let stale = self.blocks.range(start..start + mapping.len() as u64);
+        for block in stale.map(|(_, it)| it.clone()).collect::<Vec<_>>() {
+            self.free(&block);
+        }
+        Ok(self.add(start, request, owner, Some(mapping)))
+    }
+
+    fn add(
+        &mut self,
+        start: u64,
+        request: Request,
+        owner: Owner,
+        mapping: Option<MmapRaw>,
+    ) -> Arc<Block> {
+        self.used[owner.device] += charge(&request);
+        self.created += 1;
+        let block = Arc::new(Block {
+            start,
+            request,
+            owner,
+            serial: self.created,
+            freed: AtomicBool::new(false),
+            mapping,
+        });
+        self.blocks.insert(start, block.clone());
+        block
+    }
+
+    pub fn free(&mut self, block: &Arc<Block>) {
+        if block.freed.swap(true, Ordering::AcqRel) {
+            return;
+        }
+        if block.kind() == Kind::Registered {
+            self.blocks.remove(&block.start);
+            return;
+        }
+        block.discard_contents();
+        self.used[block.owner.device] -= charge(&block.request);
+        self.quarantined_bytes += block.reserved();
+        self.quarantine.push_back(block.clone());
+        while (self.quarantine.len() > QUARANTINE_COUNT
+            || self.quarantined_bytes > QUARANTINE_BYTES)
+            && let Some(oldest) = self.quarantine.pop_front()
+        {
+            self.quarantined_bytes -= oldest.reserved();
+            self.blocks.remove(&oldest.start);
+        }
+    }
+
+    pub fn free_all_of(&mut self, context: Id<Context>) {
+        let owned = self.live().filter(|it| it.owner.context == context);
+        for block in owned.cloned().collect::<Vec<_>>() {
+            self.free(&block);
+        }
+    }
+}
+
+/// The bytes of its device that an allocation takes.
+fn charge(request: &Request) -> usize {
+    if request.kind.is_host() {
+        return 0;
+    }
+    let rounded = request.size.checked_next_multiple_of(ALIGNMENT);
+    rounded.unwrap_or(usize::MAX)
+}
+
+impl Locked {
+    pub fn current_owner(&mut self) -> Result<Owner> {
+        let context = self.current()?;
+        let device = self.context(context)?.device;
+        Ok(Owner { context, device })
+    }
+
+    /// Allocates poisoned memory in the current context.
+    pub fn allocate(&mut self, request: Request) -> Result<Arc<Block>> {
+        let owner = self.current_owner()?;
+        self.refuse_during_capture()?;
+        let capacity = self.settings.memory;
+        let block = self.memory.allocate(request, owner, capacity)?;
+        self.unlocked(|| block.poison());
+        if block.is_freed() {
+            return Err(CUDA_ERROR_CONTEXT_IS_DESTROYED.into());
+        }
+        Ok(block)
+    }
+
+    /// Frees a block once the work that may use it is done.
+    pub fn free(&mut self, block: &Arc<Block>) -> Result {
+        self.prepare_to_free(block.owner.context)?;
+        if block.kind().is_host() {
+            // Every context can reach host memory.
+            let tasks = self.queue.tasks_of(None);
+            self.wait_for(&tasks);
+        }
+        ensure!(!block.is_freed(), "another thread has freed {block}");
+        self.memory.free(block);
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! What a test can adjust.
+
+use cuboid_sys::*;
+
+use crate::error::Error;
+
+pub const MAX_DEVICES: usize = 16;
+
+pub struct Settings {
+    pub devices: usize,
+    /// The bytes of each device.
+    pub memory: usize,
+    pub check_padding: bool,
+    /// The driver calls so far.
+    pub calls: usize,
+    /// Counts down to the call that is to fail. Zero when none is.
+    pub calls_until_failure: usize,
+    pub failure_code: CUresult,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            devices: 1,
+            memory: 8 << 30,
+            check_padding: true,
+            calls: 0,
+            calls_until_failure: 0,
+            failure_code: CUDA_ERROR_UNKNOWN,
+        }
+    }
+}
+
+impl Settings {
+    /// Counts a call, and returns its error if it is the one to fail.
+    pub fn count_call(&mut self, name: &str) -> Option<Error> {
+        self.calls += 1;
+        self.calls_until_failure = self.calls_until_failure.checked_sub(1)?;
+        (self.calls_until_failure == 0).then(|| {
+            let detail = format!("the emulator was told to fail this call of {name}");
+            Error::new(self.failure_code, detail)
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! The work that streams and graphs carry. It is validated when it is submitted, and runs later,
+//! outside the driver's lock.
+
+pub mod copy;
+pub mod fill;
+mod queue;
+pub mod signal;
+
+use std::cell::Cell;
+use std::ffi::c_void;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use cuboid_sys::*;
+
+pub use queue::{Queue, TaskId};
+
+use crate::abi::Kept;
+use crate::error::Result;
+use crate::state::Id;
+use crate::state::context::Context;
+
+thread_local! {
+    static INSIDE_HOST_FUNCTION: Cell<bool> = const { Cell::new(false) };
+}
+
+pub fn inside_host_function() -> bool {
+    INSIDE_HOST_FUNCTION.get()
+}
+
+#[derive(Clone)]
+pub enum Operation {
+    /// Only joins dependencies.
+    Nothing,
+    Timestamp(Arc<OnceLock<Instant>>),
+    Copy(Arc<copy::BoxCopy>),
+    Fill(Arc<fill::Fill>),
+    Signal(Arc<signal::Signal>),
+    HostFunction(Kept<CUDA_HOST_NODE_PARAMS>),
+    Callback(Kept<(CUstreamCallback, CUstream, *mut c_void)>),
+}
+
+impl Operation {
+    pub fn node_type(&self) -> CUgraphNodeType {
+        match self {
+            Self::Copy(_) => CU_GRAPH_NODE_TYPE_MEMCPY,
+            Self::Fill(_) => CU_GRAPH_NODE_TYPE_MEMSET,
+            Self::Signal(_) => CU_GRAPH_NODE_TYPE_BATCH_MEM_OP,
+            Self::HostFunction(_) | Self::Callback(_) => CU_GRAPH_NODE_TYPE_HOST,
+            Self::Nothing | Self::Timestamp(_) => CU_GRAPH_NODE_TYPE_EMPTY,
+        }
+    }
+
+    /// Whether something may be waiting for this without telling the driver.
+    fn is_urgent(&self) -> bool {
+        self.calls_back() || matches!(self, Self::Signal(_))
+    }
+
+    /// Whether this runs the application's code.
+    fn calls_back(&self) -> bool {
+        matches!(self, Self::HostFunction(_) | Self::Callback(_))
+    }
+
+    /// Runs the operation. After a fault, which `status` gives, only stream callbacks still run.
+    fn run(&self, context: Id<Context>, status: CUresult) -> Result {
+        match self {
+            Self::Callback(Kept((Some(callback), stream, data))) => {
+                // SAFETY: the application gave us this function to call with these arguments.
+                call_back(|| unsafe { callback(*stream, status, *data) })
+            }
+            _ if status != CUDA_SUCCESS => Ok(()),
+            Self::HostFunction(Kept(CUDA_HOST_NODE_PARAMS {
+                fn_: Some(function),
+                userData: data,
+            })) => {
+                // SAFETY: the application gave us this function to call with this argument.
+                call_back(|| unsafe { function(*data) })
+            }
+            Self::Timestamp(time) => {
+                time.get_or_init(Instant::now);
+                Ok(())
+            }
+            Self::Copy(copy) => copy.run(),
+            Self::Fill(fill) => fill.run(),
+            Self::Signal(signal) => signal.run(context),
+            Self::Nothing | Self::HostFunction(_) | Self::Callback(_) => Ok(()),
+        }
+    }
+}
+
+fn call_back(application: impl FnOnce()) -> Result {
+    INSIDE_HOST_FUNCTION.set(true);
+    application();
+    INSIDE_HOST_FUNCTION.set(false);
+    Ok(())
+}
