@@ -1,7 +1,7 @@
 //! The description of the CUDA driver and NVRTC APIs, and the generators that read it.
 //!
 //! The files under `description/` are the single source of every binding. [`describe`] parses
-//! them into an [`Api`]; [`rust`] and [`java`] turn that into source text at build time.
+//! them into an [`Api`]; [`rust`], [`java`] and [`c`] turn that into source text at build time.
 //! `docs/adding-a-driver-call.md` explains the format.
 //!
 //! ```
@@ -10,6 +10,7 @@
 //! assert!(cuboid_api::rust::sys(&api).contains("pub unsafe fn cuMemAllocPitch_v2"));
 //! ```
 
+pub mod c;
 pub mod java;
 mod layout;
 mod model;
@@ -20,6 +21,7 @@ mod tokens;
 
 pub use layout::Layout;
 pub use model::*;
+pub use text::SourceFile;
 
 macro_rules! families {
     ($($name:literal),* $(,)?) => {
@@ -29,6 +31,7 @@ macro_rules! families {
 
 const FAMILIES: &[(&str, &str)] = families![
     "array",
+    "common",
     "context",
     "copy",
     "core",
@@ -44,6 +47,7 @@ const FAMILIES: &[(&str, &str)] = families![
     "memory",
     "module",
     "nvrtc",
+    "runtime",
     "stream",
     "tensor-map",
     "texture",

@@ -4,27 +4,30 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs, io};
 
+use cuboid_api::{SourceFile, c, describe, java};
+
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args_os().skip(1).collect();
-    let (target, outcome) = match arguments.as_slice() {
-        [command, folder] if command == "java" => (folder, write_java(Path::new(folder))),
+    let (folder, files) = match arguments.as_slice() {
+        [command, folder] if command == "java" => (folder, java::sources(&describe())),
+        [command, folder] if command == "header-check" => (folder, c::header_check(&describe())),
         _ => {
-            eprintln!("usage: cuboid-api java FOLDER");
+            eprintln!("usage: cuboid-api (java | header-check) FOLDER");
             return ExitCode::from(2);
         }
     };
-    if let Err(error) = outcome {
-        eprintln!("cannot write {}: {error}", target.display());
+    if let Err(error) = write(Path::new(folder), files) {
+        eprintln!("cannot write to {}: {error}", folder.display());
         return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS
 }
 
-fn write_java(folder: &Path) -> io::Result<()> {
-    for source in cuboid_api::java::sources(&cuboid_api::describe()) {
-        let path = folder.join(source.path);
+fn write(folder: &Path, files: Vec<SourceFile>) -> io::Result<()> {
+    for file in files {
+        let path = folder.join(file.path);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        fs::write(path, source.text)?;
+        fs::write(path, file.text)?;
     }
     Ok(())
 }

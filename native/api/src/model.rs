@@ -10,6 +10,8 @@ pub struct Api {
     pub records: Vec<Record>,
     pub callbacks: Vec<Function>,
     pub functions: Vec<Function>,
+    /// Methods of `JCudaDriver` whose parameters are not those of C. Their types are Java's.
+    pub java_methods: Vec<Function>,
 }
 
 /// The API that a declaration belongs to.
@@ -19,6 +21,15 @@ pub enum Library {
     Nvrtc,
     /// Exists in Java alone, where it is written over the driver.
     Runtime,
+    /// Java alone too: the types that CUDA's libraries share.
+    Common,
+}
+
+impl Library {
+    /// Whether a C library stands behind it.
+    pub fn is_native(self) -> bool {
+        matches!(self, Self::Driver | Self::Nvrtc)
+    }
 }
 
 /// The `@name(arguments)` marks on a declaration.
@@ -87,7 +98,7 @@ impl Type {
 pub struct Variable {
     pub name: String,
     pub ty: Type,
-    /// How many elements a pointer reaches: a number, or the name of a sibling.
+    /// How many elements a pointer reaches: a number, or a sibling's name, perhaps minus a number.
     pub count: Option<String>,
     /// The length of an array stored inside its struct.
     pub inline_length: Option<usize>,
@@ -98,7 +109,19 @@ pub struct Variable {
 }
 
 impl Variable {
-    /// Padding that must stay zero, and that Java does not show.
+    pub(crate) fn plain(name: String, ty: Type) -> Self {
+        Self {
+            name,
+            ty,
+            count: None,
+            inline_length: None,
+            nullable: false,
+            anonymous: false,
+            tags: Tags::default(),
+        }
+    }
+
+    /// Padding, by its name.
     pub fn is_reserved(&self) -> bool {
         let name = &self.name;
         name.starts_with("reserved") || name.starts_with("pad") || name.starts_with('_')

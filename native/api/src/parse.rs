@@ -4,25 +4,8 @@ use crate::model::*;
 use crate::tokens::{Parsed, Tokens};
 
 /// Listed so that a misspelt tag is an error and not a silent change of meaning.
-const TAGS: &[&str] = &[
-    "align",
-    "by",
-    "constructor",
-    "context",
-    "from",
-    "in",
-    "inout",
-    "java",
-    "kept",
-    "manual",
-    "omit",
-    "out",
-    "prefix",
-    "retired",
-    "typedef",
-    "unchecked",
-    "when",
-];
+const TAGS: &str = "align back by constructor context flags from in inout java kept object omit \
+                    out retired single text typedef unchecked via when with";
 
 pub(crate) fn parse(files: &[(&str, &str)]) -> Parsed<Api> {
     let mut api = Api::default();
@@ -56,7 +39,9 @@ fn check_names(api: &Api, owner: &str, variables: &[Variable]) -> Parsed<()> {
         }
         if let Some(count) = count
             && count.parse::<usize>().is_err()
-            && !variables.iter().any(|sibling| sibling.name == *count)
+            && !variables
+                .iter()
+                .any(|sibling| count.split('-').next() == Some(&sibling.name))
         {
             return Err(format!("{owner}: {name} is sized by the unknown {count}"));
         }
@@ -108,9 +93,18 @@ impl Parser<'_> {
         } else if self.tokens.eat("fn") {
             let function = self.function(Type::named(match self.library {
                 Library::Nvrtc => "nvrtcResult",
-                Library::Driver | Library::Runtime => "CUresult",
+                _ => "CUresult",
             }))?;
             self.api.functions.push(function);
+        } else if self.tokens.eat("java") {
+            self.api.java_methods.push(Function {
+                library: self.library,
+                name: self.tokens.word()?,
+                parameters: parenthesised(&mut self.tokens, java_parameter)?,
+                result: Type::named("CUresult"),
+                group: self.group.clone(),
+                tags: tags(&mut self.tokens)?,
+            });
         } else {
             return self.tokens.unexpected("a declaration");
         }
@@ -122,8 +116,10 @@ impl Parser<'_> {
             Ok(Library::Nvrtc)
         } else if self.tokens.eat("runtime") {
             Ok(Library::Runtime)
+        } else if self.tokens.eat("common") {
+            Ok(Library::Common)
         } else {
-            self.tokens.unexpected("`nvrtc` or `runtime`")
+            self.tokens.unexpected("`nvrtc`, `runtime` or `common`")
         }
     }
 
@@ -195,20 +191,15 @@ impl Parser<'_> {
         };
         let type_name = format!("{outer}_{name}");
         Ok(Variable {
-            name,
-            ty: Type::named(&type_name),
-            count: None,
-            inline_length: None,
-            nullable: false,
             anonymous,
-            tags: self.record(type_name, is_union, true)?,
+            tags: self.record(type_name.clone(), is_union, true)?,
+            ..Variable::plain(name, Type::named(&type_name))
         })
     }
 
     fn function(&mut self, mut result: Type) -> Parsed<Function> {
         let name = self.tokens.word()?;
-        self.tokens.expect("(")?;
-        let parameters = self.tokens.until_parenthesis(variable)?;
+        let parameters = parenthesised(&mut self.tokens, variable)?;
         if self.tokens.eat("-") {
             self.tokens.expect(">")?;
             result = c_type(&mut self.tokens)?;
@@ -241,7 +232,13 @@ fn c_type(tokens: &mut Tokens) -> Parsed<Type> {
 
 fn variable(tokens: &mut Tokens) -> Parsed<Variable> {
     let mut ty = c_type(tokens)?;
-    let count = bracketed(tokens, Tokens::word)?;
+    let count = bracketed(tokens, |tokens| {
+        let mut count = tokens.word()?;
+        if tokens.peek() == Some("-") {
+            count += &tokens.number()?.to_string();
+        }
+        Ok(count)
+    })?;
     ty.pointers += usize::from(count.is_some());
     Ok(Variable {
         ty,
@@ -252,6 +249,26 @@ fn variable(tokens: &mut Tokens) -> Parsed<Variable> {
         anonymous: false,
         tags: tags(tokens)?,
     })
+}
+
+fn java_parameter(tokens: &mut Tokens) -> Parsed<Variable> {
+    let mut ty = tokens.word()?;
+    while bracketed(tokens, |_| Ok(()))?.is_some() {
+        ty += "[]";
+    }
+    let nullable = tokens.eat("?");
+    Ok(Variable {
+        nullable,
+        ..Variable::plain(tokens.word()?, Type::named(&ty))
+    })
+}
+
+fn parenthesised(
+    tokens: &mut Tokens,
+    parameter: fn(&mut Tokens) -> Parsed<Variable>,
+) -> Parsed<Vec<Variable>> {
+    tokens.expect("(")?;
+    tokens.until_parenthesis(|tokens| parameter(tokens))
 }
 
 fn bracketed<'a, T>(
@@ -269,7 +286,7 @@ fn bracketed<'a, T>(
 fn tags(tokens: &mut Tokens) -> Parsed<Tags> {
     let mut tags = Vec::new();
     while tokens.eat("@") {
-        if !tokens.peek().is_some_and(|name| TAGS.contains(&name)) {
+        if !TAGS.split(' ').any(|tag| Some(tag) == tokens.peek()) {
             return tokens.unexpected("a known tag");
         }
         let name = tokens.word()?;

@@ -1,5 +1,12 @@
 //! Helpers for writing source text.
 
+/// One generated file.
+pub struct SourceFile {
+    /// Its place under the output folder, such as `dev/cuboid/internal/natives/Cu.java`.
+    pub path: String,
+    pub text: String,
+}
+
 /// Appends a formatted line to a `String`.
 macro_rules! emit {
     ($out:expr, $($format:tt)*) => {{

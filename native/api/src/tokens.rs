@@ -10,7 +10,7 @@ pub(crate) struct Tokens<'a> {
 }
 
 fn is_word_character(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
+    character.is_ascii_alphanumeric() || character == '_' || character == '.'
 }
 
 impl<'a> Tokens<'a> {

@@ -2,6 +2,7 @@
 //! which is generated, and `boundary`, which turns errors and panics into exceptions.
 
 mod boundary;
+mod callbacks;
 mod devices;
 mod library;
 mod memory;

@@ -1,29 +1,71 @@
-//! Generates Java.
+//! Generates Java: the unexported natives, and the classes of the raw layer.
 
+mod arguments;
+mod codecs;
+mod driver;
+mod members;
 pub(crate) mod natives;
+mod types;
 
-use crate::Api;
+use crate::{Api, Kind, Library, SourceFile, Variable};
 
-/// One generated class.
-pub struct SourceFile {
-    /// Its place under the source root, such as `dev/cuboid/internal/natives/Cu.java`.
-    pub path: String,
-    pub text: String,
-}
+/// Where the hand-written helpers of the generated methods live.
+const HELPERS: &str = "dev.cuboid.internal.raw";
 
-impl SourceFile {
-    fn new(package: &str, class: &str, body: &str) -> Self {
-        Self {
-            path: format!("{}/{class}.java", package.replace('.', "/")),
-            text: format!(
-                "// Generated from native/api/description. Edit that, not this file.\n\
-                 package {package};\n\n{body}"
-            ),
-        }
-    }
-}
+const IMPORTS: &str = "import dev.cuboid.internal.natives.*;
+import dev.cuboid.internal.raw.*;
+import dev.cuboid.jcuda.*;
+import dev.cuboid.jcuda.driver.*;
+import dev.cuboid.jcuda.runtime.*;
+import java.util.Objects;
+import org.jspecify.annotations.*;
+";
 
 /// Every generated class.
 pub fn sources(api: &Api) -> Vec<SourceFile> {
-    natives::sources(api)
+    let mut files = natives::sources(api);
+    files.extend(types::sources(api));
+    files.extend([codecs::source(api), driver::source(api)]);
+    files
+}
+
+fn source_file(package: &str, class: &str, body: &str) -> SourceFile {
+    SourceFile {
+        path: format!("{}/{class}.java", package.replace('.', "/")),
+        text: format!(
+            "// Generated from native/api/description. Edit that, not this file.\n\
+             package {package};\n\n{IMPORTS}\n{body}"
+        ),
+    }
+}
+
+fn package(library: Library) -> &'static str {
+    match library {
+        Library::Driver => "dev.cuboid.jcuda.driver",
+        Library::Nvrtc => "dev.cuboid.jcuda.nvrtc",
+        Library::Runtime => "dev.cuboid.jcuda.runtime",
+        Library::Common => "dev.cuboid.jcuda",
+    }
+}
+
+/// The Java type that users see for a parameter or a field.
+fn java_type(api: &Api, variable: &Variable) -> String {
+    let Variable { ty, tags, .. } = variable;
+    let is_text = ty.name == "char" && ty.is_const;
+    match api.kind(&ty.name) {
+        _ if tags.has("object") => "Object".to_owned(),
+        _ if tags.has("text") || (is_text && ty.pointers == 2) => "String[]".to_owned(),
+        _ if is_text => "String".to_owned(),
+        Kind::Void => "Pointer".to_owned(),
+        Kind::Scalar(scalar) if ty.pointers > 0 || variable.inline_length.is_some() => {
+            format!("{}[]", scalar.java)
+        }
+        Kind::Scalar(scalar) => scalar.java.to_owned(),
+        _ if variable.count.is_some() && !tags.has("single") => format!("{}[]", ty.name),
+        _ => ty.name.clone(),
+    }
+}
+
+fn is_primitive(java_type: &str) -> bool {
+    matches!(java_type, "byte" | "short" | "int" | "long" | "float")
 }

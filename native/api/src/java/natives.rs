@@ -1,8 +1,8 @@
 //! The unexported classes that mirror C: native methods, constants and struct layouts.
 
-use super::SourceFile;
+use super::source_file;
 use crate::text::{emit, list};
-use crate::{Api, Function, Library};
+use crate::{Api, Function, Library, SourceFile};
 
 pub(crate) const PACKAGE: &str = "dev.cuboid.internal.natives";
 
@@ -52,7 +52,7 @@ fn utility_class(name: &str, summary: &str, members: &str) -> SourceFile {
         "/** {summary} */\n@SuppressWarnings(\"all\")\npublic final class {name} {{\n  \
          private {name}() {{}}\n\n{members}}}\n"
     );
-    SourceFile::new(PACKAGE, name, &body)
+    source_file(PACKAGE, name, &body)
 }
 
 fn methods(api: &Api, class: NativeClass) -> SourceFile {
@@ -71,10 +71,7 @@ fn methods(api: &Api, class: NativeClass) -> SourceFile {
 
 fn constants(api: &Api) -> SourceFile {
     let mut out = String::new();
-    for it in api
-        .all_constants()
-        .filter(|it| it.library != Library::Runtime)
-    {
+    for it in api.all_constants().filter(|it| it.library.is_native()) {
         let (ty, name, value) = (api.primitive(&it.ty), &it.name, it.value as i32);
         emit!(out, "  public static final {ty} {name} = {value};");
     }
@@ -84,7 +81,7 @@ fn constants(api: &Api) -> SourceFile {
 fn layouts(api: &Api) -> SourceFile {
     let mut out = String::new();
     let records = api.records.iter();
-    for record in records.filter(|it| !it.is_nested && it.library != Library::Runtime) {
+    for record in records.filter(|it| !it.is_nested && it.library.is_native()) {
         let size = api.layout(&record.name).size;
         emit!(out, "  public static final class {} {{", record.name);
         emit!(out, "    public static final int SIZE = {size};");

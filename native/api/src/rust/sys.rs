@@ -5,9 +5,8 @@ use crate::text::emit;
 use crate::{Api, Function, Library, Record};
 
 pub fn sys(api: &Api) -> String {
-    let native = |library: Library| library != Library::Runtime;
     let mut out = String::new();
-    for handle in api.handles.iter().filter(|it| native(it.library)) {
+    for handle in api.handles.iter().filter(|it| it.library.is_native()) {
         let name = &handle.name;
         match &handle.integer {
             Some(integer) => emit!(out, "pub type {name} = {};", spell(integer)),
@@ -20,24 +19,24 @@ pub fn sys(api: &Api) -> String {
             }
         }
     }
-    for alias in api.aliases.iter().filter(|it| native(it.library)) {
+    for alias in api.aliases.iter().filter(|it| it.library.is_native()) {
         emit!(out, "pub type {} = {};", alias.name, spell(&alias.target));
     }
-    for it in api.enums.iter().filter(|it| native(it.library)) {
+    for it in api.enums.iter().filter(|it| it.library.is_native()) {
         emit!(out, "pub type {} = {};", it.name, spell(&it.base));
     }
-    for it in api.all_constants().filter(|it| native(it.library)) {
+    for it in api.all_constants().filter(|it| it.library.is_native()) {
         let (name, ty, value) = (&it.name, spell(&it.ty), it.value);
         emit!(out, "pub const {name}: {ty} = {value}_i64 as {ty};");
     }
-    for it in api.callbacks.iter().filter(|it| native(it.library)) {
+    for it in api.callbacks.iter().filter(|it| it.library.is_native()) {
         let (name, signature) = (&it.name, signature(it));
         emit!(
             out,
             "pub type {name} = Option<unsafe extern \"C\" fn{signature}>;"
         );
     }
-    for it in api.records.iter().filter(|it| native(it.library)) {
+    for it in api.records.iter().filter(|it| it.library.is_native()) {
         record(&mut out, api, it);
     }
     for it in &api.functions {
@@ -82,7 +81,7 @@ fn function(out: &mut String, function: &Function) {
     let (name, signature, arguments) = (&function.name, signature(function), function.arguments());
     let library = match function.library {
         Library::Nvrtc => "NVRTC",
-        Library::Driver | Library::Runtime => "DRIVER",
+        _ => "DRIVER",
     };
     let failure = match function.result.pointers {
         0 => "Err(code) => code",

@@ -3,4 +3,6 @@ module dev.cuboid {
   requires static transitive org.jspecify;
 
   exports dev.cuboid;
+  exports dev.cuboid.jcuda;
+  exports dev.cuboid.jcuda.driver;
 }

@@ -213,6 +213,11 @@ public final class Scratch implements AutoCloseable {
     block.bytes.putDouble(block.index(address), value);
   }
 
+  /** Whether the accessors can reach this address. */
+  public boolean contains(long address) {
+    return pooled.contains(address) || others.stream().anyMatch(block -> block.contains(address));
+  }
+
   private Block blockAt(long address) {
     if (pooled.contains(address)) {
       return pooled;

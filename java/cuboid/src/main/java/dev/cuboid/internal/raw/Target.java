@@ -1,0 +1,175 @@
+package dev.cuboid.internal.raw;
+
+import dev.cuboid.internal.natives.NativeLibrary;
+import dev.cuboid.internal.natives.NativeMemory;
+import dev.cuboid.internal.transfer.Buffers;
+import java.lang.reflect.Array;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Where a pointer or handle points: a native value or known memory, plus a byte offset. */
+public final class Target {
+  public static final Target NULL = at(0);
+
+  private final long base;
+  private final long offset;
+  private final @Nullable Memory memory;
+
+  /** For a function's handle. Kept here so that it is dropped when the handle changes. */
+  volatile int @Nullable [] parameterSizes;
+
+  private Target(long base, long offset, @Nullable Memory memory) {
+    this.base = base;
+    this.offset = offset;
+    this.memory = memory;
+  }
+
+  /** A handle's value, or an address with nothing known about it. */
+  public static Target at(long value) {
+    return new Target(value, 0, null);
+  }
+
+  /** Memory that the driver allocated and the host can reach. */
+  public static Target allocation(long address, long size) {
+    return new Target(address, 0, new NativeBlock(size, null));
+  }
+
+  public static Target ofArray(Object primitiveArray) {
+    return new Target(0, 0, HeapArray.of(primitiveArray));
+  }
+
+  public static Target of(PointerTable table) {
+    return new Target(0, 0, table);
+  }
+
+  public static Target of(@Nullable Buffer buffer) {
+    if (buffer == null || !(buffer.isDirect() || buffer.hasArray())) {
+      throw new IllegalArgumentException(
+          "a pointer needs a direct buffer or one with an accessible array, not " + buffer);
+    }
+    if (buffer.hasArray()) {
+      return ofArray(buffer.array());
+    }
+    NativeLibrary.loadWithoutDriver();
+    long size = (long) buffer.capacity() * Buffers.elementBytes(buffer);
+    return new Target(NativeMemory.address(buffer), 0, new NativeBlock(size, buffer));
+  }
+
+  public Target plus(long bytes) {
+    return new Target(base, offset + bytes, memory);
+  }
+
+  public long base() {
+    return base;
+  }
+
+  public long offset() {
+    return offset;
+  }
+
+  public @Nullable Memory memory() {
+    return memory;
+  }
+
+  /** Whether the memory is Java's to move, so that the driver must never see its address. */
+  public boolean isOnHeap() {
+    return memory != null && !(memory instanceof NativeBlock);
+  }
+
+  public long address() {
+    if (isOnHeap()) {
+      throw new IllegalArgumentException(
+          "a pointer into the Java heap has no fixed address: " + this);
+    }
+    return base + offset;
+  }
+
+  /** The bytes from here to the end of known memory: none if this is outside it. */
+  public long remaining() {
+    return memory == null || offset < 0 ? 0 : Math.max(0, memory.size() - offset);
+  }
+
+  /** Throws if the memory is known, and an access of this many bytes from here is not allowed. */
+  public void check(Call call, long bytes, Access access, String argument) {
+    if (memory instanceof NativeBlock block) {
+      if (block.isFreed()) {
+        throw new IllegalStateException(call.describe(argument, "points at freed memory"));
+      }
+      if (access != Access.IN && block.isReadOnly()) {
+        throw call.refusal(argument, "points at a read-only buffer");
+      }
+      call.keep(block);
+    }
+    if (!holds(bytes)) {
+      throw call.refusal(argument, shortfall(bytes));
+    }
+  }
+
+  private boolean holds(long bytes) {
+    return memory == null || (offset >= 0 && bytes >= 0 && bytes <= memory.size() - offset);
+  }
+
+  private String shortfall(long bytes) {
+    long size = Objects.requireNonNull(memory).size();
+    return "needs " + bytes + " bytes at offset " + offset + ", but its memory has " + size;
+  }
+
+  /** The bytes from here, or null if the memory is not of a kind that a ByteBuffer can show. */
+  public @Nullable ByteBuffer view(long bytes) {
+    if (!holds(bytes)) {
+      throw new IllegalArgumentException("the view " + shortfall(bytes));
+    }
+    ByteBuffer whole;
+    if (memory instanceof HeapArray heap && heap.array() instanceof byte[] array) {
+      whole = ByteBuffer.wrap(array);
+    } else if (memory instanceof NativeBlock block && block.owner() instanceof ByteBuffer owner) {
+      whole = owner.duplicate().clear();
+    } else if (memory instanceof NativeBlock block && block.owner() == null) {
+      return viewOfAllocation(block, bytes);
+    } else {
+      return null;
+    }
+    return whole.slice((int) offset, (int) bytes).order(ByteOrder.nativeOrder());
+  }
+
+  private ByteBuffer viewOfAllocation(NativeBlock block, long bytes) {
+    if (block.isFreed()) {
+      throw new IllegalStateException("the pointer's memory has been freed");
+    }
+    if (bytes > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "a ByteBuffer cannot hold " + bytes + " bytes; use getByteBuffer(offset, size)");
+    }
+    return NativeMemory.wrap(address(), (int) bytes);
+  }
+
+  public boolean isSamePlace(Target other) {
+    return base + offset == other.base + other.offset
+        && Objects.equals(heapObject(), other.heapObject());
+  }
+
+  public int placeHash() {
+    return 31 * Long.hashCode(base + offset) + Objects.hashCode(heapObject());
+  }
+
+  private @Nullable Object heapObject() {
+    if (memory instanceof HeapArray heap) {
+      return heap.array();
+    }
+    return memory instanceof PointerTable table ? table.elements() : null;
+  }
+
+  @Override
+  public String toString() {
+    String place = "nativePointer=0x" + Long.toHexString(base);
+    Object array = heapObject();
+    if (array != null) {
+      place = array.getClass().getComponentType().getSimpleName();
+      place += "[" + Array.getLength(array) + "]";
+    }
+    return offset == 0 ? place : place + ",byteOffset=" + offset;
+  }
+}
