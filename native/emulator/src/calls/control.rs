@@ -1,5 +1,5 @@
 //! How `dev.cuboid.emulator.Emulator` reaches the emulator: as limits that no GPU has, through
-//! `cuCtxGetLimit` and `cuCtxSetLimit`. `Control.java` lists the same ones in the same order.
+//! `cuCtxGetLimit` and `cuCtxSetLimit`. `EmulatorControl.java` has the same list.
 
 use super::prelude::*;
 use crate::state::memory::Kind;

@@ -1,8 +1,13 @@
 /** CUDA for Java: 2D and 3D arrays on the GPU, and the whole driver API. */
+@SuppressWarnings("module") // The emulator's module is built after this one.
 module dev.cuboid {
   requires static transitive org.jspecify;
 
   exports dev.cuboid;
   exports dev.cuboid.jcuda;
   exports dev.cuboid.jcuda.driver;
+  exports dev.cuboid.internal to
+      dev.cuboid.emulator;
+  exports dev.cuboid.internal.natives to
+      dev.cuboid.emulator;
 }

@@ -8,6 +8,8 @@ public final class Settings {
   public static final String NATIVE_LIBRARY = "cuboid.library";
   public static final String EXTRACTION_FOLDER = "cuboid.tmpdir";
 
+  public static final int MOST_EMULATED_DEVICES = 16;
+
   /** More threads than this only compete for a bus that is already full. */
   private static final int MOST_USEFUL_THREADS = 16;
 
@@ -37,6 +39,34 @@ public final class Settings {
   /** The most staging memory that is pinned for each device. */
   public static long transferPinnedBytes() {
     return (long) integer("cuboid.transfer.pinnedMiB", 128, 4, 65536) << 20;
+  }
+
+  public static int emulatorDevices() {
+    return integer("cuboid.emulator.devices", 1, 0, MOST_EMULATED_DEVICES);
+  }
+
+  /** The memory of each emulated device. */
+  public static long emulatorMemoryBytes() {
+    return (long) integer("cuboid.emulator.memoryMiB", 8192, 1, 1 << 20) << 20;
+  }
+
+  /** Whether the emulator fails a kernel that touches the padding between rows. */
+  public static boolean emulatorChecksPadding() {
+    return flag("cuboid.emulator.checkPadding", true);
+  }
+
+  /** The number of the driver call that the emulator is to fail, counted from 1, or 0 for none. */
+  public static int emulatorFailingCall() {
+    return integer("cuboid.emulator.failCall", 0, 0, 999_999_999);
+  }
+
+  private static boolean flag(String name, boolean fallback) {
+    String text = System.getProperty(name, String.valueOf(fallback)).strip();
+    if (!text.equals("true") && !text.equals("false")) {
+      throw new IllegalArgumentException(
+          "%s is \"%s\", but must be true or false".formatted(name, text));
+    }
+    return text.equals("true");
   }
 
   private static int integer(String name, int fallback, int least, int most) {

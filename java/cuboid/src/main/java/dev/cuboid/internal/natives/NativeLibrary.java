@@ -55,6 +55,8 @@ public final class NativeLibrary {
     if (current == null) {
       loadWithoutDriver();
       String choice = Settings.driver();
+      // Read first, so that a bad value leaves no driver half set up.
+      var emulatorSettings = EmulatorControl.fromSettings();
       current =
           switch (choice) {
             case "nvidia" -> openNvidia();
@@ -62,6 +64,9 @@ public final class NativeLibrary {
             case "auto" -> driverHasDevice(NVIDIA_DRIVER) ? openNvidia() : openEmulator();
             default -> openPath(choice);
           };
+      if (current.emulated()) {
+        emulatorSettings.forEach(EmulatorControl::set);
+      }
       driver = current;
     }
     return current;
