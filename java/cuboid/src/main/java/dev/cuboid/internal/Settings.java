@@ -7,6 +7,7 @@ public final class Settings {
   public static final String DRIVER = "cuboid.driver";
   public static final String NATIVE_LIBRARY = "cuboid.library";
   public static final String EXTRACTION_FOLDER = "cuboid.tmpdir";
+  public static final String NVRTC = "cuboid.nvrtc";
 
   public static final int MOST_EMULATED_DEVICES = 16;
 
@@ -23,6 +24,11 @@ public final class Settings {
   /** The path of a native library to use in place of the bundled one, or empty. */
   public static String nativeLibrary() {
     return System.getProperty(NATIVE_LIBRARY, "");
+  }
+
+  /** The path of NVRTC or of a folder that holds it, or empty. */
+  public static String nvrtc() {
+    return System.getProperty(NVRTC, "");
   }
 
   /** Where bundled libraries are unpacked in order to be loaded. */

@@ -1,0 +1,46 @@
+package dev.cuboid.internal.nvrtc;
+
+import dev.cuboid.internal.natives.NativeLibrary;
+import java.util.List;
+
+/**
+ * What to compile for.
+ *
+ * @param capability 90 for compute capability 9.0
+ * @param machineCode whether a cubin is wanted, and not PTX
+ */
+public record Architecture(int capability, boolean machineCode) {
+  /** PTX, which any device of this capability or later can run. Needs no driver. */
+  public static Architecture ptx(int capability) {
+    return new Architecture(capability, false);
+  }
+
+  /** The best choice for a device of the loaded driver. */
+  public static Architecture ofDevice(int major, int minor) {
+    return choose(10 * major + minor, NvrtcLibrary.load(), NativeLibrary.driver().emulated());
+  }
+
+  /**
+   * A cubin where possible, because a driver refuses PTX that is newer than itself. Else the newest
+   * PTX that the device runs.
+   */
+  public static Architecture choose(int device, NvrtcLibrary nvrtc, boolean emulated) {
+    List<Integer> runnable = nvrtc.architectures().stream().filter(it -> it <= device).toList();
+    if (runnable.isEmpty()) {
+      throw new UnsupportedOperationException(
+          "NVRTC %d.%d (%s) compiles for sm_%d and later, but the device is sm_%d. Use an older NVRTC."
+              .formatted(
+                  nvrtc.major(),
+                  nvrtc.minor(),
+                  nvrtc.location(),
+                  nvrtc.architectures().get(0),
+                  device));
+    }
+    int newest = runnable.get(runnable.size() - 1);
+    return new Architecture(newest, newest == device && !emulated);
+  }
+
+  String option() {
+    return "--gpu-architecture=" + (machineCode ? "sm_" : "compute_") + capability;
+  }
+}

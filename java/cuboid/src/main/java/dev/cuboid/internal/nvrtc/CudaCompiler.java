@@ -1,0 +1,83 @@
+package dev.cuboid.internal.nvrtc;
+
+import static dev.cuboid.internal.nvrtc.NvrtcException.check;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One whole compilation, from source to image. Any thread may run one, and several at once. */
+public final class CudaCompiler {
+  private long program;
+  private String log = "";
+  private byte[] image = {};
+
+  private CudaCompiler() {}
+
+  /**
+   * Compiles for an architecture, unless the source's options name one.
+   *
+   * @throws NvrtcException with the log, if the source or an option is wrong
+   * @throws UnsatisfiedLinkError if there is no NVRTC
+   */
+  public static Compiled compile(Source given, Architecture architecture) {
+    NvrtcLibrary.load();
+    Source source = withMarkedFilesAsHeaders(given);
+    CudaCompiler compiler = new CudaCompiler();
+    check(Programs.create(source, handle -> compiler.program = handle), "nvrtcCreateProgram");
+    try {
+      compiler.run(source, architecture);
+      return compiler.collect(source, architecture);
+    } finally {
+      Programs.destroy(compiler.program);
+    }
+  }
+
+  /** NVRTC cannot read a file that starts with a byte-order mark, so it gets the text from us. */
+  private static Source withMarkedFilesAsHeaders(Source given) {
+    Source source = given;
+    for (IncludedFile file : IncludedFile.allOf(given)) {
+      if (file.text().startsWith(Source.BYTE_ORDER_MARK)) {
+        source =
+            source
+                .withHeader(file.name(), file.text())
+                .withOptions(List.of("--include-path=" + file.folder()));
+      }
+    }
+    return source;
+  }
+
+  private void run(Source source, Architecture architecture) {
+    for (String expression : source.nameExpressions()) {
+      check(Programs.addNameExpression(program, expression), "nvrtcAddNameExpression");
+    }
+    List<String> options = new ArrayList<>(source.options());
+    if (options.stream().noneMatch(option -> option.matches("\\s*(-arch|--gpu-architecture).*"))) {
+      options.add(architecture.option());
+    }
+    int code = Programs.compile(program, options);
+    check(Output.LOG.text(program, text -> log = text), "nvrtcGetProgramLog");
+    if (code != 0) {
+      throw new NvrtcException("Compiling " + source.name(), code, log);
+    }
+  }
+
+  private Compiled collect(Source source, Architecture architecture) {
+    if (architecture.machineCode()) {
+      check(Output.CUBIN.bytes(program, bytes -> image = bytes), "nvrtcGetCUBIN");
+    }
+    // There is no cubin if the options named a virtual architecture.
+    boolean cubin = image.length > 0;
+    if (!cubin) {
+      check(Output.PTX.text(program, text -> image = text.getBytes(UTF_8)), "nvrtcGetPTX");
+    }
+    Map<String, String> lowered = new HashMap<>();
+    for (String expression : source.nameExpressions()) {
+      int code = Programs.loweredName(program, expression, name -> lowered.put(expression, name));
+      check(code, "nvrtcGetLoweredName of " + expression);
+    }
+    return new Compiled(image, cubin, log, Map.copyOf(lowered));
+  }
+}

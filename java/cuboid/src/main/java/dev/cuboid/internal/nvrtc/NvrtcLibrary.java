@@ -1,0 +1,75 @@
+package dev.cuboid.internal.nvrtc;
+
+import dev.cuboid.internal.natives.NativeLibrary;
+import dev.cuboid.internal.natives.Nvrtc;
+import dev.cuboid.internal.natives.Scratch;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one NVRTC of this JVM.
+ *
+ * @param location its path, or its file name if the loader found it
+ * @param architectures those it compiles for, ascending: 90 is compute capability 9.0
+ */
+public record NvrtcLibrary(String location, int major, int minor, List<Integer> architectures) {
+  private static volatile @Nullable NvrtcLibrary loaded;
+
+  /**
+   * Finds and opens NVRTC on the first call. Needs no driver.
+   *
+   * @throws UnsatisfiedLinkError if there is none; the next call looks again
+   */
+  public static NvrtcLibrary load() {
+    NvrtcLibrary library = loaded;
+    return library != null ? library : loadOnce();
+  }
+
+  private static synchronized NvrtcLibrary loadOnce() {
+    NvrtcLibrary library = loaded;
+    if (library == null) {
+      NativeLibrary.loadWithoutDriver();
+      library = describe(NvrtcSearch.ofThisProcess().find(NativeLibrary::openNvrtc));
+      library.loadBuiltins();
+      loaded = library;
+    }
+    return library;
+  }
+
+  private static NvrtcLibrary describe(String location) {
+    try (Scratch scratch = Scratch.open()) {
+      long major = scratch.allocate(Integer.BYTES);
+      long minor = scratch.allocate(Integer.BYTES);
+      long count = scratch.allocate(Integer.BYTES);
+      NvrtcException.check(Nvrtc.nvrtcVersion(major, minor), "nvrtcVersion");
+      NvrtcException.check(Nvrtc.nvrtcGetNumSupportedArchs(count), "nvrtcGetNumSupportedArchs");
+      long list = scratch.allocate((long) scratch.getInt(count) * Integer.BYTES);
+      NvrtcException.check(Nvrtc.nvrtcGetSupportedArchs(list), "nvrtcGetSupportedArchs");
+      List<Integer> architectures =
+          IntStream.range(0, scratch.getInt(count))
+              .mapToObj(i -> scratch.getInt(list + (long) i * Integer.BYTES))
+              .sorted()
+              .toList();
+      return new NvrtcLibrary(
+          location, scratch.getInt(major), scratch.getInt(minor), architectures);
+    }
+  }
+
+  /**
+   * NVRTC opens its builtins by bare name, and not every build of it looks in its own folder. The
+   * loader does find a library that is already open.
+   */
+  private void loadBuiltins() {
+    Path folder = Path.of(location).getParent();
+    if (folder == null) {
+      return;
+    }
+    try {
+      System.load(folder.resolve("libnvrtc-builtins.so." + major + "." + minor).toString());
+    } catch (UnsatisfiedLinkError ignored) {
+      // It is elsewhere, or open in another class loader. If it is missing, NVRTC's log says so.
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.cuboid.internal.nvrtc;
+
+import dev.cuboid.internal.natives.Nvrtc;
+import dev.cuboid.internal.natives.Scratch;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
+/** NVRTC's calls on a program, with Java's types. Each returns the nvrtcResult. */
+public final class Programs {
+  /** The compiler recurses as deeply as the source nests, and an overflow would kill the JVM. */
+  private static final long COMPILER_STACK_BYTES = 256L << 20;
+
+  private Programs() {}
+
+  /** Creates a program from the text, the name and the headers of a source. */
+  public static int create(Source source, LongConsumer program) {
+    List<String> names = List.copyOf(source.headers().keySet());
+    String[] headers =
+        names.stream().map(source.headers()::get).map(Programs::plain).toArray(String[]::new);
+    try (Scratch scratch = Scratch.open()) {
+      long handle = scratch.allocate(Long.BYTES);
+      int code =
+          Nvrtc.nvrtcCreateProgram(
+              handle,
+              scratch.string(plain(source.text())),
+              scratch.string(quotable(source.name())),
+              headers.length,
+              scratch.strings(headers),
+              scratch.strings(names.toArray(String[]::new)));
+      if (code == 0) {
+        program.accept(scratch.getLong(handle));
+      }
+      return code;
+    }
+  }
+
+  /** Drops what editors on Windows add. NVRTC takes a byte-order mark for a token. */
+  private static String plain(String text) {
+    return (text.startsWith(Source.BYTE_ORDER_MARK) ? text.substring(1) : text)
+        .replace("\r\n", "\n");
+  }
+
+  /** Line information quotes the name in PTX without escaping it. */
+  private static String quotable(String name) {
+    return name.replaceAll("[\"\\p{Cntrl}]", "_").replace('\\', '/');
+  }
+
+  public static int addNameExpression(long program, String expression) {
+    try (Scratch scratch = Scratch.open()) {
+      return Nvrtc.nvrtcAddNameExpression(program, scratch.string(expression));
+    }
+  }
+
+  /** Blocks until the compiler is done, even if the thread is interrupted. */
+  public static int compile(long program, List<String> options) {
+    try (Scratch scratch = Scratch.open()) {
+      long array = scratch.strings(options.toArray(String[]::new));
+      return CompletableFuture.supplyAsync(
+              () -> Nvrtc.nvrtcCompileProgram(program, options.size(), array),
+              task -> new Thread(null, task, "cuboid-nvrtc", COMPILER_STACK_BYTES).start())
+          .join();
+    }
+  }
+
+  public static int loweredName(long program, String expression, Consumer<String> result) {
+    try (Scratch scratch = Scratch.open()) {
+      long name = scratch.allocate(Long.BYTES);
+      int code = Nvrtc.nvrtcGetLoweredName(program, scratch.string(expression), name);
+      if (code == 0) {
+        result.accept(Scratch.readString(scratch.getLong(name)));
+      }
+      return code;
+    }
+  }
+
+  public static int destroy(long program) {
+    try (Scratch scratch = Scratch.open()) {
+      long handle = scratch.allocate(Long.BYTES);
+      scratch.putLong(handle, program);
+      return Nvrtc.nvrtcDestroyProgram(handle);
+    }
+  }
+}

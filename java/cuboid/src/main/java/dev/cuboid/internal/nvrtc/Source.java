@@ -1,0 +1,93 @@
+package dev.cuboid.internal.nvrtc;
+
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Everything that goes into one compilation.
+ *
+ * @param name what diagnostics call the text
+ * @param headers texts by the name that includes them
+ * @param nameExpressions such as {@code scale<float>}, whose lowered names are wanted
+ */
+public record Source(
+    String name,
+    String text,
+    Map<String, String> headers,
+    List<String> options,
+    List<String> nameExpressions) {
+  static final String BYTE_ORDER_MARK = "\uFEFF";
+
+  /** Refuses a zero character anywhere, since C would take it for the end of the text. */
+  public Source {
+    headers = Map.copyOf(headers);
+    options = List.copyOf(options);
+    nameExpressions = List.copyOf(nameExpressions);
+    requireNoZero(name, "the source's name");
+    requireNoZero(text, name);
+    headers.forEach(
+        (header, content) -> {
+          requireNoZero(header, "a header's name");
+          requireNoZero(content, header);
+        });
+    options.forEach(option -> requireNoZero(option, "an option"));
+    nameExpressions.forEach(expression -> requireNoZero(expression, "a name expression"));
+  }
+
+  public static Source of(String name, String text) {
+    return new Source(name, text, Map.of(), List.of(), List.of());
+  }
+
+  /** Reads a file in UTF-8, or UTF-16 if it is so marked. It can include the files beside it. */
+  public static Source read(Path file) throws IOException {
+    Path absolute = file.toAbsolutePath();
+    return of(String.valueOf(absolute.getFileName()), readText(file))
+        .withOptions(List.of("--include-path=" + absolute.getParent()));
+  }
+
+  /** Keeps the byte-order mark, if there is one. */
+  static String readText(Path file) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
+    return new String(bytes, mark == 0xfffe ? UTF_16LE : mark == 0xfeff ? UTF_16BE : UTF_8);
+  }
+
+  /** The text and those of the headers. */
+  Stream<String> texts() {
+    return Stream.concat(Stream.of(text), headers.values().stream());
+  }
+
+  public Source withHeader(String includeName, String content) {
+    Map<String, String> more = new HashMap<>(headers);
+    more.put(includeName, content);
+    return new Source(name, text, more, options, nameExpressions);
+  }
+
+  public Source withOptions(List<String> more) {
+    return new Source(name, text, headers, joined(options, more), nameExpressions);
+  }
+
+  public Source withNameExpressions(List<String> more) {
+    return new Source(name, text, headers, options, joined(nameExpressions, more));
+  }
+
+  private static List<String> joined(List<String> first, List<String> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+
+  private static void requireNoZero(String text, String what) {
+    int index = text.indexOf(0);
+    if (index >= 0) {
+      throw new IllegalArgumentException(what + " holds a zero character at index " + index);
+    }
+  }
+}
