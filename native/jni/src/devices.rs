@@ -37,11 +37,12 @@ extern "system" fn Java_dev_cuboid_internal_natives_Devices_describe<'local>(
         let text = env.new_string(&device.name)?;
         name.set_element(env, 0, text)?;
 
-        // In the order that `Devices.Properties` reads them.
+        // In the order that `DeviceProperties` reads them.
         let mut values = vec![device.total_memory as jlong, device.max_pitch.into()];
         values.extend(device.compute_capability.map(jlong::from));
         values.extend(device.max_array_2d.map(jlong::from));
         values.extend(device.max_array_3d.map(jlong::from));
+        values.extend(device.max_array_layered.map(jlong::from));
         numbers.set_region(env, 0, &values)?;
         Ok(CUDA_SUCCESS)
     })

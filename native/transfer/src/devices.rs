@@ -15,6 +15,8 @@ pub struct Properties {
     pub max_array_2d: [i32; 2],
     /// The largest 3D CUDA array, in elements.
     pub max_array_3d: [i32; 3],
+    /// The largest layered 2D CUDA array, in elements and layers.
+    pub max_array_layered: [i32; 3],
 }
 
 /// The number of devices.
@@ -37,6 +39,11 @@ pub fn properties(ordinal: u32) -> Outcome<Properties> {
             get(MaximumTexture3DWidth)?,
             get(MaximumTexture3DHeight)?,
             get(MaximumTexture3DDepth)?,
+        ],
+        max_array_layered: [
+            get(MaximumTexture2DLayeredWidth)?,
+            get(MaximumTexture2DLayeredHeight)?,
+            get(MaximumTexture2DLayeredLayers)?,
         ],
     })
 }

@@ -7,6 +7,7 @@ public final class Settings {
   public static final String DRIVER = "cuboid.driver";
   public static final String NATIVE_LIBRARY = "cuboid.library";
   public static final String EXTRACTION_FOLDER = "cuboid.tmpdir";
+  public static final String TRACK_ALLOCATIONS = "cuboid.trackAllocations";
   public static final String NVRTC = "cuboid.nvrtc";
 
   public static final int MOST_EMULATED_DEVICES = 16;
@@ -73,6 +74,11 @@ public final class Settings {
           "%s is \"%s\", but must be true or false".formatted(name, text));
     }
     return text.equals("true");
+  }
+
+  /** Whether objects remember where they were created, for leak reports. */
+  public static boolean trackAllocations() {
+    return Boolean.getBoolean(TRACK_ALLOCATIONS);
   }
 
   private static int integer(String name, int fallback, int least, int most) {

@@ -22,11 +22,8 @@ final class BufferBox extends HostBox {
         staging.capacity(),
         (position, stagingPosition, bytes) -> {
           int index = (int) (position >> shift);
-          if (upload) {
-            Buffers.copy(memory, index, elements, stagingPosition >> shift, bytes >> shift);
-          } else {
-            Buffers.copy(elements, stagingPosition >> shift, memory, index, bytes >> shift);
-          }
+          Buffers.exchange(
+              upload, memory, index, elements, stagingPosition >> shift, bytes >> shift);
         });
   }
 }

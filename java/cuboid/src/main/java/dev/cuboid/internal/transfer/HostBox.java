@@ -28,7 +28,11 @@ public abstract class HostBox {
       long width,
       long height,
       long depth) {
-    Rows rows = new Rows(offset, pitch, slicePitch, width, height, depth);
+    return of(memory, new Rows(offset, pitch, slicePitch, width, height, depth));
+  }
+
+  /** Like {@link #ofBytes}. */
+  public static HostBox of(Buffer memory, Rows rows) {
     int elementBytes = Buffers.elementBytes(memory);
     rows.checkWithin((long) memory.limit() * elementBytes);
     return rows.isAlignedTo(elementBytes)

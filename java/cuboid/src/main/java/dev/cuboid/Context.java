@@ -1,0 +1,133 @@
+package dev.cuboid;
+
+import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.natives.CuConst;
+import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.transfer.Transfers;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One life of a device's primary context, retained for as long as a device or an object uses it. A
+ * reset ends that life: the handle stays, but the id changes.
+ */
+final class Context {
+  /** The codes after which the driver refuses all further work in the context. */
+  private static final Set<Integer> FAULTS =
+      Set.of(
+          CuConst.CUDA_ERROR_ECC_UNCORRECTABLE,
+          CuConst.CUDA_ERROR_ILLEGAL_ADDRESS,
+          CuConst.CUDA_ERROR_LAUNCH_TIMEOUT,
+          CuConst.CUDA_ERROR_ASSERT,
+          CuConst.CUDA_ERROR_HARDWARE_STACK_ERROR,
+          CuConst.CUDA_ERROR_ILLEGAL_INSTRUCTION,
+          CuConst.CUDA_ERROR_MISALIGNED_ADDRESS,
+          CuConst.CUDA_ERROR_INVALID_ADDRESS_SPACE,
+          CuConst.CUDA_ERROR_INVALID_PC,
+          CuConst.CUDA_ERROR_LAUNCH_FAILED);
+
+  /** By context id. Its monitor also guards {@link #users}. */
+  private static final Map<Long, Context> RETAINED = new HashMap<>();
+
+  final long handle;
+  final long id;
+  final int ordinal;
+  final DeviceProperties properties;
+  final Ledger ledger = new Ledger();
+
+  private final int device;
+  private final AtomicReference<@Nullable DriverException> firstFault = new AtomicReference<>();
+  private int users;
+
+  private Context(long handle, long id, int ordinal, int device, DeviceProperties properties) {
+    this.handle = handle;
+    this.id = id;
+    this.ordinal = ordinal;
+    this.device = device;
+    this.properties = properties;
+  }
+
+  /** Returns the device's primary context, which the caller must {@link #release}. */
+  static Context retain(int ordinal) {
+    DeviceProperties properties = DeviceProperties.query(ordinal);
+    try (Scratch scratch = Scratch.open()) {
+      long out = scratch.allocate(Long.BYTES);
+      DriverException.check("cuDeviceGet", Cu.cuDeviceGet(out, ordinal));
+      int device = scratch.getInt(out);
+      DriverException.check("cuDevicePrimaryCtxRetain", Cu.cuDevicePrimaryCtxRetain(out, device));
+      long handle = scratch.getLong(out);
+      boolean keepsRetain = false;
+      try {
+        DriverException.check("cuCtxGetId", Cu.cuCtxGetId(handle, out));
+        synchronized (RETAINED) {
+          Context context =
+              RETAINED.computeIfAbsent(
+                  scratch.getLong(out), id -> new Context(handle, id, ordinal, device, properties));
+          keepsRetain = context.users++ == 0;
+          return context;
+        }
+      } finally {
+        if (!keepsRetain) {
+          Cu.cuDevicePrimaryCtxRelease_v2(device);
+        }
+      }
+    }
+  }
+
+  /** Adds a user. The caller must be one already. */
+  void retain() {
+    synchronized (RETAINED) {
+      users++;
+    }
+  }
+
+  void release() {
+    synchronized (RETAINED) {
+      if (--users > 0) {
+        return;
+      }
+      RETAINED.remove(id);
+    }
+    Transfers.releaseIdleResources(handle, id);
+    // A reset does not release, so this is owed even for a dead context.
+    Cu.cuDevicePrimaryCtxRelease_v2(device);
+  }
+
+  /** Throws unless a call in this context succeeded. */
+  void check(String call, int code) {
+    if (code != CuConst.CUDA_SUCCESS) {
+      throw failure(call, code);
+    }
+  }
+
+  RuntimeException failure(String call, int code) {
+    if (code == CuConst.CUDA_ERROR_CONTEXT_IS_DESTROYED) {
+      return new IllegalStateException(
+          "the context of device %d was reset or destroyed, and its objects with it; open the device again"
+              .formatted(ordinal));
+    }
+    if (!FAULTS.contains(code)) {
+      return new DriverException(call, code, "");
+    }
+    var fault =
+        new DriverException(
+            call,
+            code,
+            "A kernel has faulted, so the context is lost with all that it holds. Restart the"
+                + " process to use this device again.");
+    DriverException first = firstFault.compareAndExchange(null, fault);
+    if (first != null) {
+      fault.initCause(first);
+    }
+    return fault;
+  }
+
+  /** Whether a code only repeats what is known: that the context is gone, or lost to a fault. */
+  boolean isKnownLoss(int code) {
+    return code == CuConst.CUDA_ERROR_CONTEXT_IS_DESTROYED
+        || (FAULTS.contains(code) && firstFault.get() != null);
+  }
+}

@@ -1,0 +1,146 @@
+package dev.cuboid;
+
+import dev.cuboid.internal.natives.CuConst;
+import dev.cuboid.internal.natives.CuInContext;
+import dev.cuboid.internal.natives.CuLayout.CUDA_MEMCPY3D_PEER;
+import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.transfer.HostBox;
+import dev.cuboid.internal.transfer.Transfers;
+
+/**
+ * The one copy path of the objects: a box to or from host data, or to another box.
+ *
+ * <p>{@code CUDA_MEMCPY3D} is {@code CUDA_MEMCPY3D_PEER} with the contexts left zero, and the
+ * destination's fields repeat the source's, so one routine describes every side of every copy.
+ */
+final class Copies {
+  static final long DEFAULT_STREAM = 0;
+
+  private static final long SOURCE = 0;
+  private static final long DESTINATION =
+      CUDA_MEMCPY3D_PEER.dstXInBytes - CUDA_MEMCPY3D_PEER.srcXInBytes;
+
+  private Copies() {}
+
+  /** Uploads or downloads, and has finished with the host data on return. */
+  static void exchange(boolean upload, HostBox host, Box box, long stream) {
+    Context context = box.context();
+    box.lifetime().acquire();
+    try (Scratch scratch = Scratch.open()) {
+      long copy = newDescription(scratch, box);
+      describe(scratch, copy + (upload ? DESTINATION : SOURCE), box);
+      context.check(
+          "cuMemcpy3D", Transfers.run(context.handle, context.id, upload, host, copy, stream));
+    } finally {
+      box.lifetime().release();
+    }
+  }
+
+  /**
+   * Copies between boxes of one extent and format, which may overlap. On the default stream, a copy
+   * that involves pinned memory or two devices is complete on return.
+   */
+  static void copy(Box from, Box to, long stream) {
+    if (!from.extent().equals(to.extent()) || !from.format().equals(to.format())) {
+      throw new IllegalArgumentException(
+          "cannot copy %s of %s into %s of %s"
+              .formatted(from.extent(), from.format(), to.extent(), to.format()));
+    }
+    from.lifetime().use(() -> to.lifetime().use(() -> copyHeld(from, to, stream)));
+  }
+
+  private static void copyHeld(Box from, Box to, long stream) {
+    if (from.mayOverlap(to)) {
+      copyThroughTemporary(from, to, stream);
+    } else if (from.context().equals(to.context())) {
+      enqueue(to.context(), from, to, stream);
+    } else {
+      copyAcrossDevices(from, to, stream);
+    }
+  }
+
+  private static void copyThroughTemporary(Box from, Box to, long stream) {
+    Shape shape = new Shape(from.extent(), true, from.format(), Storage.DENSE);
+    Box temporary = Box.all(Allocator.allocate(to.context(), shape));
+    try {
+      copyHeld(from, temporary, stream);
+      copyHeld(temporary, to, stream);
+    } finally {
+      temporary.lifetime().close();
+    }
+  }
+
+  /** Two devices' streams are not ordered with each other, so this waits for both. */
+  private static void copyAcrossDevices(Box from, Box to, long stream) {
+    synchronize(from.context(), DEFAULT_STREAM);
+    synchronize(to.context(), stream);
+    Context context = to.storage() == Storage.PINNED_HOST ? from.context() : to.context();
+    if (from.storage() == Storage.PINNED_HOST || to.storage() == Storage.PINNED_HOST) {
+      enqueue(context, from, to, DEFAULT_STREAM);
+    } else {
+      try (Scratch scratch = Scratch.open()) {
+        long copy = describeBoth(scratch, from, to);
+        scratch.putLong(copy + CUDA_MEMCPY3D_PEER.srcContext, from.context().handle);
+        scratch.putLong(copy + CUDA_MEMCPY3D_PEER.dstContext, to.context().handle);
+        context.check(
+            "cuMemcpy3DPeer", CuInContext.cuMemcpy3DPeer(context.handle, context.id, copy));
+      }
+    }
+    synchronize(context, DEFAULT_STREAM);
+  }
+
+  /** Queues a copy between disjoint boxes that the caller holds. */
+  static void enqueue(Context context, Box from, Box to, long stream) {
+    try (Scratch scratch = Scratch.open()) {
+      long copy = describeBoth(scratch, from, to);
+      context.check(
+          "cuMemcpy3D",
+          stream == DEFAULT_STREAM
+              ? CuInContext.cuMemcpy3D_v2(context.handle, context.id, copy)
+              : CuInContext.cuMemcpy3DAsync_v2(context.handle, context.id, copy, stream));
+    }
+  }
+
+  static void synchronize(Context context, long stream) {
+    context.check(
+        "cuStreamSynchronize", CuInContext.cuStreamSynchronize(context.handle, context.id, stream));
+  }
+
+  private static long describeBoth(Scratch scratch, Box from, Box to) {
+    long copy = newDescription(scratch, from);
+    describe(scratch, copy + SOURCE, from);
+    describe(scratch, copy + DESTINATION, to);
+    return copy;
+  }
+
+  private static long newDescription(Scratch scratch, Box box) {
+    long copy = scratch.allocate(CUDA_MEMCPY3D_PEER.SIZE);
+    scratch.putLong(copy + CUDA_MEMCPY3D_PEER.WidthInBytes, box.rowBytes());
+    scratch.putLong(copy + CUDA_MEMCPY3D_PEER.Height, box.extent().height());
+    scratch.putLong(copy + CUDA_MEMCPY3D_PEER.Depth, box.extent().depth());
+    return copy;
+  }
+
+  private static void describe(Scratch scratch, long side, Box box) {
+    Memory memory = box.memory();
+    if (box.storage().isArray()) {
+      Region region = box.region();
+      scratch.putInt(side + CUDA_MEMCPY3D_PEER.srcMemoryType, CuConst.CU_MEMORYTYPE_ARRAY);
+      scratch.putLong(side + CUDA_MEMCPY3D_PEER.srcArray, memory.base());
+      scratch.putLong(
+          side + CUDA_MEMCPY3D_PEER.srcXInBytes, (long) region.x() * box.format().bytes());
+      scratch.putLong(side + CUDA_MEMCPY3D_PEER.srcY, region.y());
+      scratch.putLong(side + CUDA_MEMCPY3D_PEER.srcZ, region.z());
+      return;
+    }
+    if (box.storage() == Storage.PINNED_HOST) {
+      scratch.putInt(side + CUDA_MEMCPY3D_PEER.srcMemoryType, CuConst.CU_MEMORYTYPE_HOST);
+      scratch.putLong(side + CUDA_MEMCPY3D_PEER.srcHost, box.address());
+    } else {
+      scratch.putInt(side + CUDA_MEMCPY3D_PEER.srcMemoryType, CuConst.CU_MEMORYTYPE_DEVICE);
+      scratch.putLong(side + CUDA_MEMCPY3D_PEER.srcDevice, box.address());
+    }
+    scratch.putLong(side + CUDA_MEMCPY3D_PEER.srcPitch, memory.pitch());
+    scratch.putLong(side + CUDA_MEMCPY3D_PEER.srcHeight, memory.rowsPerSlice());
+  }
+}

@@ -1,0 +1,57 @@
+package dev.cuboid;
+
+import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.natives.CuConst;
+import dev.cuboid.internal.natives.Scratch;
+
+/** A stretch of code in which a device's context is current: see {@link Device#makeCurrent}. */
+public final class CurrentContext implements AutoCloseable {
+  private final Thread thread = Thread.currentThread();
+  private final Lifetime device;
+  private boolean closed;
+
+  CurrentContext(Context context, Lifetime device) {
+    // Thread.isVirtual came with Java 21.
+    if (thread.getClass().getName().matches("java\\.lang\\..*VirtualThread")) {
+      throw new IllegalStateException(
+          "a virtual thread moves between carrier threads, so it cannot keep a CUDA context"
+              + " current; call other CUDA libraries from a platform thread");
+    }
+    this.device = device;
+    device.acquire();
+    try (Scratch scratch = Scratch.open()) {
+      long id = scratch.allocate(Long.BYTES);
+      context.check("cuCtxGetId", Cu.cuCtxGetId(context.handle, id));
+      if (scratch.getLong(id) != context.id) {
+        throw context.failure("cuCtxGetId", CuConst.CUDA_ERROR_CONTEXT_IS_DESTROYED);
+      }
+      context.check("cuCtxPushCurrent", Cu.cuCtxPushCurrent_v2(context.handle));
+    } catch (RuntimeException | Error failure) {
+      device.release();
+      throw failure;
+    }
+  }
+
+  /**
+   * Restores the context that was current before.
+   *
+   * @throws IllegalStateException on another thread than the one that made the context current
+   */
+  @Override
+  public void close() {
+    if (!thread.equals(Thread.currentThread())) {
+      throw new IllegalStateException(
+          "the context was made current on thread \"%s\", which must also close this"
+              .formatted(thread.getName()));
+    }
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try (Scratch scratch = Scratch.open()) {
+      Cu.cuCtxPopCurrent_v2(scratch.allocate(Long.BYTES));
+    } finally {
+      device.release();
+    }
+  }
+}

@@ -1,0 +1,193 @@
+package dev.cuboid;
+
+import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.natives.CuConst;
+import dev.cuboid.internal.natives.CuInContext;
+import dev.cuboid.internal.natives.Devices;
+import dev.cuboid.internal.natives.NativeLibrary;
+import dev.cuboid.internal.natives.Scratch;
+import java.util.List;
+
+/**
+ * A GPU. Its objects live in the primary context, which the CUDA runtime and its libraries use too.
+ *
+ * <p>Any thread may use a device and its objects. Objects stay usable after their device is closed,
+ * and each needs closing itself.
+ */
+public final class Device implements AutoCloseable {
+  private static final int OLDEST_CUDA = 12_000;
+
+  final Context context;
+  final Lifetime lifetime;
+
+  private Device(Context context) {
+    this.context = context;
+    this.lifetime =
+        new Lifetime(context, () -> "Device " + context.ordinal, () -> CuConst.CUDA_SUCCESS);
+  }
+
+  /**
+   * Opens the first GPU.
+   *
+   * @throws UnsatisfiedLinkError if there is no driver
+   * @throws DriverException if the driver finds no GPU
+   */
+  public static Device open() {
+    return open(0);
+  }
+
+  /** Opens a GPU by number, from 0 to below {@link #count()}. */
+  public static Device open(int ordinal) {
+    DriverException.check("cuInit", initialise());
+    int count = countInitialised();
+    if (ordinal < 0 || ordinal >= count) {
+      throw new IllegalArgumentException(
+          "there is no device %d: the driver has %d".formatted(ordinal, count));
+    }
+    Context context = Context.retain(ordinal);
+    try {
+      return new Device(context);
+    } finally {
+      context.release();
+    }
+  }
+
+  /**
+   * Returns the number of GPUs.
+   *
+   * @throws UnsatisfiedLinkError if there is no driver
+   */
+  public static int count() {
+    int code = initialise();
+    if (code == CuConst.CUDA_ERROR_NO_DEVICE) {
+      return 0;
+    }
+    DriverException.check("cuInit", code);
+    return countInitialised();
+  }
+
+  /** Returns whether there is a driver, and a GPU for it. Never throws. */
+  public static boolean isAvailable() {
+    try {
+      return count() > 0;
+    } catch (RuntimeException | LinkageError unavailable) {
+      return false;
+    }
+  }
+
+  private static int initialise() {
+    NativeLibrary.load();
+    int version = queryDriverVersion();
+    if (version < OLDEST_CUDA) {
+      throw new UnsatisfiedLinkError(
+          "Cuboid needs a driver for CUDA 12.0 or later, but this one is for CUDA %s."
+              .formatted(versionText(version)));
+    }
+    return Cu.cuInit(0);
+  }
+
+  private static int countInitialised() {
+    long[] count = {0};
+    DriverException.check("cuDeviceGetCount", Devices.count(count));
+    return (int) count[0];
+  }
+
+  private static int queryDriverVersion() {
+    try (Scratch scratch = Scratch.open()) {
+      long version = scratch.allocate(Integer.BYTES);
+      DriverException.check("cuDriverGetVersion", Cu.cuDriverGetVersion(version));
+      return scratch.getInt(version);
+    }
+  }
+
+  private static String versionText(int version) {
+    return version / 1000 + "." + version % 1000 / 10;
+  }
+
+  /** Returns the number that this device was opened by. */
+  public int ordinal() {
+    return context.ordinal;
+  }
+
+  /** Returns the product name, such as "NVIDIA H200". */
+  public String name() {
+    return context.properties.name();
+  }
+
+  /** Returns the compute capability as 10 × major + minor, such as 90. */
+  public int computeCapability() {
+    return context.properties.computeCapability();
+  }
+
+  /** Returns whether this is a device of the emulator, which runs on the CPU. */
+  public boolean isEmulated() {
+    return NativeLibrary.driver().emulated();
+  }
+
+  /** Describes the driver for people, as in "libcuda.so.1, CUDA 13.0". */
+  public String driver() {
+    return NativeLibrary.driver().library() + ", CUDA " + versionText(queryDriverVersion());
+  }
+
+  /** Returns the size of the device's memory in bytes. */
+  public long totalMemory() {
+    return context.properties.totalMemory();
+  }
+
+  /** Returns the bytes of device memory that no process is using. */
+  public long freeMemory() {
+    return lifetime.get(() -> Allocator.freeMemory(context));
+  }
+
+  /** Returns the bytes of device memory that this program's objects hold on this GPU. */
+  public long allocatedMemory() {
+    return context.ledger.deviceBytes();
+  }
+
+  /** Returns the bytes that this GPU's {@link Storage#PINNED_HOST} objects hold. */
+  public long allocatedPinnedMemory() {
+    return context.ledger.pinnedBytes();
+  }
+
+  /**
+   * Describes each object of this GPU that is not closed yet, devices included, oldest first. With
+   * {@code -Dcuboid.trackAllocations=true} each says where it was created.
+   */
+  public List<String> openObjects() {
+    return context.ledger.describeOpen();
+  }
+
+  /** Waits for all the work queued on this GPU, and reports any kernel that faulted. */
+  public void synchronize() {
+    lifetime.use(
+        () ->
+            context.check(
+                "cuCtxSynchronize", CuInContext.cuCtxSynchronize(context.handle, context.id)));
+  }
+
+  /**
+   * Makes this device's context current on the calling thread, for other CUDA libraries and the raw
+   * layer. Cuboid's own objects never need this.
+   *
+   * @throws IllegalStateException on a virtual thread, which cannot keep a current context
+   */
+  public CurrentContext makeCurrent() {
+    return new CurrentContext(context, lifetime);
+  }
+
+  /** Returns the {@code CUcontext}, for other CUDA libraries. */
+  public long contextHandle() {
+    return lifetime.get(() -> context.handle);
+  }
+
+  /** Closes the device. The context goes when the last object that lives in it is closed too. */
+  @Override
+  public void close() {
+    lifetime.close();
+  }
+
+  @Override
+  public String toString() {
+    return "Device " + ordinal() + " (" + name() + ")";
+  }
+}

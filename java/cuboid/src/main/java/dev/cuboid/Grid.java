@@ -1,0 +1,367 @@
+package dev.cuboid;
+
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+
+/**
+ * What {@link Array2D} and {@link Volume3D} have in common.
+ *
+ * <p>Sizes and positions count elements, in the order x, y, z. In a flat array, channel c of
+ * element (x, y, z) is at {@code c + channels * (x + width * (y + height * z))}. Copies never
+ * convert, so an array's type must be the {@linkplain ElementType#javaType() one for the elements}.
+ *
+ * <p>Calls are ordered on the device's default stream, and have finished with your arrays when they
+ * return. A wrong argument throws {@link IllegalArgumentException} or {@link
+ * IndexOutOfBoundsException} before anything changes. Use after {@link #close} throws {@link
+ * IllegalStateException}, and a failure of the driver {@link DriverException}.
+ */
+public abstract sealed class Grid implements AutoCloseable permits Array2D, Volume3D {
+  /** The longest array that every JVM can allocate. */
+  private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
+
+  final Box box;
+  private final Device device;
+  private final boolean isView;
+
+  Grid(Device device, Box box, boolean isView) {
+    this.device = device;
+    this.box = box;
+    this.isView = isView;
+  }
+
+  /** Returns the device that this was created on. */
+  public final Device device() {
+    return device;
+  }
+
+  /** Returns the size in elements. */
+  public final Extent extent() {
+    return box.extent();
+  }
+
+  /** Returns the number of elements along x. */
+  public final int width() {
+    return extent().width();
+  }
+
+  /** Returns the number of elements along y. */
+  public final int height() {
+    return extent().height();
+  }
+
+  /** Returns the type of each channel. */
+  public final ElementType elementType() {
+    return box.format().type();
+  }
+
+  /** Returns the number of values in an element: 1, 2 or 4. */
+  public final int channels() {
+    return box.format().channels();
+  }
+
+  /** Returns the kind of memory that holds the elements. */
+  public final Storage storage() {
+    return box.storage();
+  }
+
+  /** Sets all FLOAT32 elements from a flat array of exactly the right length. */
+  public final void upload(float[] data) {
+    exchange(true, HostData.Flat.of(data));
+  }
+
+  /** Sets all FLOAT32 elements from a longer flat array, starting at an index. */
+  public final void upload(float[] data, int offset) {
+    exchange(true, HostData.Flat.of(data, offset));
+  }
+
+  /** Sets all 8-bit elements from a flat array of exactly the right length. */
+  public final void upload(byte[] data) {
+    exchange(true, HostData.Flat.of(data));
+  }
+
+  /** Sets all 8-bit elements from a longer flat array, starting at an index. */
+  public final void upload(byte[] data, int offset) {
+    exchange(true, HostData.Flat.of(data, offset));
+  }
+
+  /** Sets all 16-bit elements from a flat array of exactly the right length. */
+  public final void upload(short[] data) {
+    exchange(true, HostData.Flat.of(data));
+  }
+
+  /** Sets all 16-bit elements from a longer flat array, starting at an index. */
+  public final void upload(short[] data, int offset) {
+    exchange(true, HostData.Flat.of(data, offset));
+  }
+
+  /** Sets all 32-bit integer elements from a flat array of exactly the right length. */
+  public final void upload(int[] data) {
+    exchange(true, HostData.Flat.of(data));
+  }
+
+  /** Sets all 32-bit integer elements from a longer flat array, starting at an index. */
+  public final void upload(int[] data, int offset) {
+    exchange(true, HostData.Flat.of(data, offset));
+  }
+
+  /** Sets all FLOAT64 elements from a flat array of exactly the right length. */
+  public final void upload(double[] data) {
+    exchange(true, HostData.Flat.of(data));
+  }
+
+  /** Sets all FLOAT64 elements from a longer flat array, starting at an index. */
+  public final void upload(double[] data, int offset) {
+    exchange(true, HostData.Flat.of(data, offset));
+  }
+
+  /**
+   * Sets all elements from a buffer, which must have exactly that many remaining. Its position does
+   * not move. A {@code ByteBuffer} may hold any type, in the byte order that it is set to.
+   */
+  public final void upload(Buffer data) {
+    exchange(true, HostData.Flat.ofBuffer(data));
+  }
+
+  /** Sets all elements from a host volume of the same extent, or a region of a larger one. */
+  public final void upload(HostVolume data) {
+    exchange(true, data);
+  }
+
+  /** Copies all FLOAT32 elements into a flat array of exactly the right length. */
+  public final void download(float[] data) {
+    exchange(false, HostData.Flat.of(data));
+  }
+
+  /** Copies all FLOAT32 elements into a longer flat array, starting at an index. */
+  public final void download(float[] data, int offset) {
+    exchange(false, HostData.Flat.of(data, offset));
+  }
+
+  /** Copies all 8-bit elements into a flat array of exactly the right length. */
+  public final void download(byte[] data) {
+    exchange(false, HostData.Flat.of(data));
+  }
+
+  /** Copies all 8-bit elements into a longer flat array, starting at an index. */
+  public final void download(byte[] data, int offset) {
+    exchange(false, HostData.Flat.of(data, offset));
+  }
+
+  /** Copies all 16-bit elements into a flat array of exactly the right length. */
+  public final void download(short[] data) {
+    exchange(false, HostData.Flat.of(data));
+  }
+
+  /** Copies all 16-bit elements into a longer flat array, starting at an index. */
+  public final void download(short[] data, int offset) {
+    exchange(false, HostData.Flat.of(data, offset));
+  }
+
+  /** Copies all 32-bit integer elements into a flat array of exactly the right length. */
+  public final void download(int[] data) {
+    exchange(false, HostData.Flat.of(data));
+  }
+
+  /** Copies all 32-bit integer elements into a longer flat array, starting at an index. */
+  public final void download(int[] data, int offset) {
+    exchange(false, HostData.Flat.of(data, offset));
+  }
+
+  /** Copies all FLOAT64 elements into a flat array of exactly the right length. */
+  public final void download(double[] data) {
+    exchange(false, HostData.Flat.of(data));
+  }
+
+  /** Copies all FLOAT64 elements into a longer flat array, starting at an index. */
+  public final void download(double[] data, int offset) {
+    exchange(false, HostData.Flat.of(data, offset));
+  }
+
+  /**
+   * Copies all elements into a buffer, which must have exactly that many remaining. Its position
+   * does not move. A {@code ByteBuffer} may hold any type, in the byte order that it is set to.
+   */
+  public final void download(Buffer data) {
+    exchange(false, HostData.Flat.ofBuffer(data));
+  }
+
+  /** Copies all elements into a host volume of the same extent, or a region of a larger one. */
+  public final void download(HostVolume data) {
+    exchange(false, data);
+  }
+
+  /** Returns all FLOAT32 elements as a new flat array. */
+  public final float[] toFloatArray() {
+    float[] data = new float[flatLength(float.class)];
+    download(data);
+    return data;
+  }
+
+  /** Returns all 8-bit elements as a new flat array. */
+  public final byte[] toByteArray() {
+    byte[] data = new byte[flatLength(byte.class)];
+    download(data);
+    return data;
+  }
+
+  /** Returns all 16-bit elements as a new flat array. */
+  public final short[] toShortArray() {
+    short[] data = new short[flatLength(short.class)];
+    download(data);
+    return data;
+  }
+
+  /** Returns all 32-bit integer elements as a new flat array. */
+  public final int[] toIntArray() {
+    int[] data = new int[flatLength(int.class)];
+    download(data);
+    return data;
+  }
+
+  /** Returns all FLOAT64 elements as a new flat array. */
+  public final double[] toDoubleArray() {
+    double[] data = new double[flatLength(double.class)];
+    download(data);
+    return data;
+  }
+
+  /**
+   * Copies all elements into another grid of the same extent, type and channels. The two may differ
+   * in storage, be on different devices, or overlap.
+   */
+  public final void copyTo(Grid target) {
+    Copies.copy(box, target.box, Copies.DEFAULT_STREAM);
+  }
+
+  /** Returns a new object with the same elements in the given storage. The caller closes it. */
+  public abstract Grid copy(Storage storage);
+
+  /**
+   * Sets every element, from one value for each channel or one value for all.
+   *
+   * @throws IllegalArgumentException if an integer type cannot hold a value exactly
+   */
+  public final void fill(double... values) {
+    Fills.fill(box, box.format().encode(values), Copies.DEFAULT_STREAM);
+  }
+
+  /**
+   * Returns the address of the first element, for other CUDA libraries. It is valid until {@link
+   * #close}. Rows are {@link #pitch()} bytes apart.
+   *
+   * @throws IllegalStateException for a CUDA array, which has no address
+   */
+  public final long address() {
+    return linear("address").address();
+  }
+
+  /** Returns whether the elements lie in linear memory with no gaps, as in a flat array. */
+  public final boolean isDense() {
+    return box.isDense();
+  }
+
+  /**
+   * Returns the address of the first element, for libraries that know nothing of pitch.
+   *
+   * @throws IllegalStateException unless {@link #isDense()}
+   */
+  public final long denseAddress() {
+    if (!linear("address").isDense()) {
+      throw new IllegalStateException(
+          "%s has gaps (rows of %d bytes, %d apart); use copy(Storage.DENSE)"
+              .formatted(this, box.rowBytes(), pitch()));
+    }
+    return address();
+  }
+
+  /**
+   * Returns the bytes from one row to the next.
+   *
+   * @throws IllegalStateException for a CUDA array
+   */
+  public final long pitch() {
+    return linear("pitch").memory().pitch();
+  }
+
+  /**
+   * Returns the {@code CUarray}, for other CUDA libraries. It is valid until {@link #close}.
+   *
+   * @throws IllegalStateException unless this is a whole CUDA array
+   */
+  public final long arrayHandle() {
+    if (!storage().isArray() || !box.isWhole()) {
+      throw new IllegalStateException(
+          this + " is not a whole CUDA array; use copy(Storage.CUDA_ARRAY)");
+    }
+    return box.lifetime().get(() -> box.memory().base());
+  }
+
+  /**
+   * Frees the memory, once the calls and queued work that use it are done. Closing again does
+   * nothing, and neither does closing a view.
+   */
+  @Override
+  public final void close() {
+    if (!isView) {
+      box.lifetime().close();
+    }
+  }
+
+  @Override
+  public final String toString() {
+    return (isView ? "a view, " : "") + shape(storage());
+  }
+
+  final Shape shape(Storage storage) {
+    return new Shape(extent(), this instanceof Volume3D, box.format(), storage);
+  }
+
+  final Box linear(String wanted) {
+    if (storage().isArray()) {
+      throw new IllegalStateException(
+          "%s has no %s; use copy(Storage.PITCHED)".formatted(this, wanted));
+    }
+    return box.lifetime().get(() -> box);
+  }
+
+  final double read(int x, int y, int z, int channel) {
+    Objects.checkIndex(channel, channels());
+    Box element = box.part(x, y, z, new Extent(1, 1));
+    ByteBuffer bytes = box.format().newElement();
+    exchange(false, new HostVolume(HostData.Flat.ofBuffer(bytes), element.extent()), element);
+    return box.format().decode(bytes, channel);
+  }
+
+  final double readOnlyChannel(int x, int y, int z) {
+    if (channels() > 1) {
+      throw new IllegalArgumentException(
+          "the elements have %d channels, so say which one to get".formatted(channels()));
+    }
+    return read(x, y, z, 0);
+  }
+
+  final void exchange(boolean upload, HostData data) {
+    exchange(upload, new HostVolume(data, extent()));
+  }
+
+  private void exchange(boolean upload, HostVolume data) {
+    exchange(upload, data, box);
+  }
+
+  private static void exchange(boolean upload, HostVolume data, Box box) {
+    Copies.exchange(
+        upload, data.boxFor(box.extent(), box.format(), !upload), box, Copies.DEFAULT_STREAM);
+  }
+
+  private int flatLength(Class<?> primitive) {
+    HostData.checkType(primitive + "[]", primitive, box.format());
+    long length = extent().elements() * channels();
+    if (length > MAX_ARRAY_LENGTH) {
+      throw new IllegalStateException(
+          "%s has %d values, but a Java array holds at most %d; download regions or slices"
+              .formatted(this, length, MAX_ARRAY_LENGTH));
+    }
+    return (int) length;
+  }
+}

@@ -1,0 +1,126 @@
+package dev.cuboid;
+
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Chooses what a new {@link Array2D} or {@link Volume3D} holds. The defaults are one channel of
+ * {@link ElementType#FLOAT32} in {@link Storage#PITCHED} memory, set to zero. A builder is
+ * immutable, so one can make many objects.
+ *
+ * <pre>{@code
+ * Volume3D scan = Volume3D.builder(gpu, 512, 512, 300).type(ElementType.INT16).build();
+ * }</pre>
+ *
+ * @param <G> what it builds
+ */
+public final class GridBuilder<G extends Grid> {
+  private final Device device;
+  private final Shape shape;
+  private final boolean zeroed;
+  private final BiFunction<Device, Box, G> constructor;
+
+  GridBuilder(Device device, Shape shape, BiFunction<Device, Box, G> constructor) {
+    this(Objects.requireNonNull(device, "device"), shape, true, constructor);
+  }
+
+  private GridBuilder(
+      Device device, Shape shape, boolean zeroed, BiFunction<Device, Box, G> constructor) {
+    this.device = device;
+    this.shape = shape;
+    this.zeroed = zeroed;
+    this.constructor = constructor;
+  }
+
+  /** Sets the type of each channel. */
+  public GridBuilder<G> type(ElementType type) {
+    return with(new Format(type, shape.format().channels()), shape.storage());
+  }
+
+  /** Sets the number of values in an element: 1, 2 or 4. */
+  public GridBuilder<G> channels(int channels) {
+    return with(new Format(shape.format().type(), channels), shape.storage());
+  }
+
+  /** Sets the kind of memory. */
+  public GridBuilder<G> storage(Storage storage) {
+    return with(shape.format(), storage);
+  }
+
+  /** Skips setting the elements to zero, for an object that is about to be overwritten. */
+  public GridBuilder<G> uninitialized() {
+    return new GridBuilder<>(device, shape, false, constructor);
+  }
+
+  private GridBuilder<G> with(Format format, Storage storage) {
+    Shape changed = new Shape(shape.extent(), shape.is3D(), format, storage);
+    return new GridBuilder<>(device, changed, zeroed, constructor);
+  }
+
+  /**
+   * Allocates the object.
+   *
+   * @throws IllegalArgumentException if it is over a limit of the device
+   * @throws DriverException if there is not enough free memory
+   */
+  public G build() {
+    return zeroed ? buildWith(grid -> grid.fill(0)) : allocate();
+  }
+
+  /**
+   * Views linear device memory that the raw layer or another library owns, with slices that follow
+   * each other directly. Closing the result does not free the memory, which must outlive it. The
+   * storage follows from the pitch, and the contents are left as they are.
+   *
+   * @param address of the first element
+   * @param pitch the bytes from one row to the next
+   * @throws IllegalArgumentException if the elements do not lie inside one allocation
+   */
+  public G wrap(long address, long pitch) {
+    return wrap(address, pitch, pitch * shape.extent().height());
+  }
+
+  /** Like {@link #wrap(long, long)}, with slices that lie {@code slicePitch} bytes apart. */
+  public G wrap(long address, long pitch, long slicePitch) {
+    return create(context -> ForeignMemory.linear(context, shape, address, pitch, slicePitch));
+  }
+
+  /**
+   * Views a {@code CUarray} of this device's primary context that someone else owns, and that must
+   * outlive the result.
+   *
+   * @throws IllegalArgumentException if its extent, type or channels are not this builder's
+   */
+  public G wrapArray(long handle) {
+    return create(context -> ForeignMemory.array(context, shape, handle));
+  }
+
+  /** Allocates an object that {@code initialiser} sets, and leaves nothing behind if that fails. */
+  G buildWith(Consumer<G> initialiser) {
+    G grid = allocate();
+    try {
+      initialiser.accept(grid);
+      return grid;
+    } catch (RuntimeException | Error failure) {
+      grid.close();
+      throw failure;
+    }
+  }
+
+  /** Checks the data before the device is touched. */
+  G buildFrom(HostData data) {
+    var host = new HostVolume(data, shape.extent()).boxFor(shape.extent(), shape.format(), false);
+    return buildWith(grid -> Copies.exchange(true, host, grid.box, Copies.DEFAULT_STREAM));
+  }
+
+  private G allocate() {
+    return create(context -> Allocator.allocate(context, shape));
+  }
+
+  private G create(Function<Context, Memory> memory) {
+    return constructor.apply(
+        device, Box.all(device.lifetime.get(() -> memory.apply(device.context))));
+  }
+}

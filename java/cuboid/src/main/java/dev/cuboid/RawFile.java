@@ -1,0 +1,193 @@
+package dev.cuboid;
+
+import dev.cuboid.internal.transfer.FileBox;
+import dev.cuboid.internal.transfer.Rows;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/**
+ * Describes a file of bare elements, x varying fastest, after an optional header. It may have any
+ * size: data goes between the file and the GPU without passing through the Java heap.
+ *
+ * <pre>{@code
+ * RawFile file =
+ *     RawFile.of(path, new Extent(33, 41, 25), ElementType.INT16)
+ *         .withByteOrder(ByteOrder.BIG_ENDIAN)
+ *         .withHeaderBytes(352);
+ * try (Volume3D scan = file.read(gpu)) {
+ *   ...
+ * }
+ * }</pre>
+ *
+ * <p>A description is immutable, and holds nothing open.
+ */
+public final class RawFile {
+  private static final long MAX_HEADER_BYTES = 1L << 61;
+
+  private final Path path;
+  private final Extent extent;
+  private final Format format;
+  private final ByteOrder byteOrder;
+  private final long headerBytes;
+
+  private RawFile(Path path, Extent extent, Format format, ByteOrder byteOrder, long headerBytes) {
+    if (headerBytes < 0 || headerBytes > MAX_HEADER_BYTES) {
+      throw new IllegalArgumentException("a header cannot have " + headerBytes + " bytes");
+    }
+    this.path = Objects.requireNonNull(path, "path");
+    this.extent = Objects.requireNonNull(extent, "extent");
+    this.format = format;
+    this.byteOrder = Objects.requireNonNull(byteOrder, "byteOrder");
+    this.headerBytes = headerBytes;
+  }
+
+  /** Describes a little-endian file of one channel with no header. */
+  public static RawFile of(Path path, Extent extent, ElementType type) {
+    return new RawFile(path, extent, new Format(type, 1), ByteOrder.LITTLE_ENDIAN, 0);
+  }
+
+  /** Returns this description with 1, 2 or 4 interleaved channels. */
+  public RawFile withChannels(int channels) {
+    return new RawFile(path, extent, new Format(format.type(), channels), byteOrder, headerBytes);
+  }
+
+  /** Returns this description with another byte order. */
+  public RawFile withByteOrder(ByteOrder byteOrder) {
+    return new RawFile(path, extent, format, byteOrder, headerBytes);
+  }
+
+  /** Returns this description with that many bytes before the first element. */
+  public RawFile withHeaderBytes(long headerBytes) {
+    return new RawFile(path, extent, format, byteOrder, headerBytes);
+  }
+
+  /** Returns where the file is. */
+  public Path path() {
+    return path;
+  }
+
+  /** Returns the size in elements. */
+  public Extent extent() {
+    return extent;
+  }
+
+  /** Returns the type of each channel. */
+  public ElementType elementType() {
+    return format.type();
+  }
+
+  /** Returns the number of values in an element. */
+  public int channels() {
+    return format.channels();
+  }
+
+  /** Returns the byte order of each value. */
+  public ByteOrder byteOrder() {
+    return byteOrder;
+  }
+
+  /** Returns the number of bytes before the first element. */
+  public long headerBytes() {
+    return headerBytes;
+  }
+
+  /** Returns the size that the file must have, its header included. */
+  public long fileBytes() {
+    return headerBytes + extent.elements() * format.bytes();
+  }
+
+  /**
+   * Reads the file into a new volume in pitched memory.
+   *
+   * @throws IOException also if the file's size is not {@link #fileBytes()}
+   */
+  public Volume3D read(Device device) throws IOException {
+    try (FileChannel file = openChecked()) {
+      return Volume3D.builder(device, extent)
+          .type(format.type())
+          .channels(format.channels())
+          .buildWith(volume -> exchange(true, file, volume, 0, 0, 0));
+    } catch (UncheckedIOException failure) {
+      throw failure.getCause();
+    }
+  }
+
+  /** Reads the file into a grid of the same extent, type and channels. */
+  public void readInto(Grid target) throws IOException {
+    checkWhole(target);
+    readInto(target, 0, 0, 0);
+  }
+
+  /** Reads the box that starts at a position in the file and has the target's extent. */
+  public void readInto(Grid target, int x, int y, int z) throws IOException {
+    try (FileChannel file = openChecked()) {
+      exchange(true, file, target, x, y, z);
+    } catch (UncheckedIOException failure) {
+      throw failure.getCause();
+    }
+  }
+
+  /** Writes a grid as a file with no header, which replaces any old one only when complete. */
+  public void write(Grid source) throws IOException {
+    write(source, new byte[0]);
+  }
+
+  /** Like {@link #write(Grid)}, after a header of exactly {@link #headerBytes()}. */
+  public void write(Grid source, byte[] header) throws IOException {
+    checkWhole(source);
+    try (RawFileWriter writer = newWriter(header)) {
+      writer.write(source, 0, 0, 0);
+      writer.commit();
+    }
+  }
+
+  /** Starts writing the file box by box, after a header of exactly {@link #headerBytes()}. */
+  public RawFileWriter newWriter(byte[] header) throws IOException {
+    if (header.length != headerBytes) {
+      throw new IllegalArgumentException(
+          "%s has a header of %d bytes, but %d were given"
+              .formatted(path, headerBytes, header.length));
+    }
+    return new RawFileWriter(this, header);
+  }
+
+  private FileChannel openChecked() throws IOException {
+    long size = Files.size(path);
+    if (Files.isDirectory(path)) {
+      throw new IOException(path + " is a folder, not a raw file");
+    }
+    if (size != fileBytes()) {
+      throw new IOException(
+          "%s has %d bytes, but %s of %s after a header of %d needs %d"
+              .formatted(path, size, extent, format, headerBytes, fileBytes()));
+    }
+    return FileChannel.open(path);
+  }
+
+  private void checkWhole(Grid grid) {
+    if (!grid.extent().equals(extent)) {
+      throw new IllegalArgumentException("%s does not fit %s".formatted(grid, this));
+    }
+  }
+
+  /** Copies between a grid and a box of the file. Fails with {@link UncheckedIOException}. */
+  void exchange(boolean upload, FileChannel file, Grid grid, int x, int y, int z) {
+    if (!grid.box.format().equals(format)) {
+      throw new IllegalArgumentException(
+          "%s does not have the elements of %s".formatted(grid, this));
+    }
+    Rows rows = Region.all(extent).part(x, y, z, grid.extent()).rowsIn(extent, format, headerBytes);
+    FileBox host = new FileBox(file, format.type().javaType(), byteOrder, rows);
+    Copies.exchange(upload, host, grid.box, Copies.DEFAULT_STREAM);
+  }
+
+  @Override
+  public String toString() {
+    return "%s (%s of %s)".formatted(path, extent, format);
+  }
+}
