@@ -1,0 +1,50 @@
+package dev.cuboid.benchmarks;
+
+import dev.cuboid.CurrentContext;
+import dev.cuboid.Device;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs the benchmarks that the arguments name, or all. */
+public final class Benchmarks {
+  private static final Path OUTPUT = Path.of("build", "bench");
+
+  private Benchmarks() {}
+
+  private static Map<String, Benchmark> all() {
+    Map<String, Benchmark> all = new LinkedHashMap<>();
+    all.put("transfer", TransferBenchmark::runLarge);
+    all.put("sizes", TransferBenchmark::runSizes);
+    all.put("footprint", FootprintBenchmark::run);
+    return all;
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    Map<String, Benchmark> all = all();
+    List<String> chosen = arguments.length == 0 ? List.copyOf(all.keySet()) : List.of(arguments);
+    if (!all.keySet().containsAll(chosen)) {
+      System.err.println("The benchmarks are " + all.keySet() + ", but you named " + chosen);
+      System.exit(2);
+    }
+    try (Device gpu = Device.open();
+        CurrentContext current = gpu.makeCurrent()) {
+      Report report =
+          new Report(
+              "%s (%s), Java %s, %d cores"
+                  .formatted(
+                      gpu.name(),
+                      gpu.driver(),
+                      Runtime.version().feature(),
+                      Runtime.getRuntime().availableProcessors()));
+      for (Map.Entry<String, Benchmark> benchmark : all.entrySet()) {
+        if (chosen.contains(benchmark.getKey())) {
+          report.section(benchmark.getKey());
+          benchmark.getValue().run(gpu, report);
+        }
+      }
+      report.save(OUTPUT);
+    }
+  }
+}

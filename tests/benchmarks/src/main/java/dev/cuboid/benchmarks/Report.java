@@ -1,0 +1,48 @@
+package dev.cuboid.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Prints results as Markdown while they arrive, and saves them at the end. */
+final class Report {
+  private final List<String> lines = new ArrayList<>();
+  private boolean inTable;
+
+  Report(String machine) {
+    print(machine);
+  }
+
+  void section(String name) {
+    note("## " + name);
+  }
+
+  void add(Row row) {
+    if (!inTable) {
+      print("");
+      print("| work | Cuboid | peer | speed-up | limit | of limit |");
+      print("|---|--:|---|--:|---|--:|");
+      inTable = true;
+    }
+    print(row.toString());
+  }
+
+  /** A line of text, for what is not a time. */
+  void note(String text) {
+    inTable = false;
+    print("");
+    print(text);
+  }
+
+  void save(Path folder) throws IOException {
+    Files.createDirectories(folder);
+    Files.write(folder.resolve("results.md"), lines);
+  }
+
+  private void print(String line) {
+    lines.add(line);
+    System.out.println(line);
+  }
+}
