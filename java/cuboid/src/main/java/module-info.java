@@ -1,5 +1,5 @@
 /** CUDA for Java: 2D and 3D arrays on the GPU, and the whole driver API. */
-@SuppressWarnings("module") // The emulator's module is built after this one.
+@SuppressWarnings("module") // The modules named below are built after this one.
 module dev.cuboid {
   requires static transitive org.jspecify;
 
@@ -7,7 +7,8 @@ module dev.cuboid {
   exports dev.cuboid.jcuda;
   exports dev.cuboid.jcuda.driver;
   exports dev.cuboid.internal to
-      dev.cuboid.emulator;
+      dev.cuboid.emulator,
+      dev.cuboid.junit;
   exports dev.cuboid.internal.natives to
       dev.cuboid.emulator;
 }

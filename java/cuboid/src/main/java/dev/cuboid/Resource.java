@@ -1,5 +1,6 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.LeakWatch;
 import dev.cuboid.internal.Settings;
 import dev.cuboid.internal.natives.CuConst;
 import java.lang.System.Logger.Level;
@@ -46,6 +47,7 @@ final class Resource {
     this.origin = Settings.trackAllocations() ? new Throwable() : null;
     context.retain();
     context.ledger.add(this);
+    LeakWatch.created(this);
   }
 
   void acquire() {
@@ -61,6 +63,11 @@ final class Resource {
   }
 
   void close() {
+    LeakWatch.closedByOwner(this);
+    freeOnceUnused();
+  }
+
+  private void freeOnceUnused() {
     if (state.getAndUpdate(uses -> uses | CLOSED) == 0) {
       free();
     }
@@ -75,7 +82,7 @@ final class Resource {
     if (owner.refersTo(null) && !isClosed()) {
       String hint = origin != null ? "" : "; -D" + Settings.TRACK_ALLOCATIONS + "=true shows where";
       warn("Freed an object that was never closed: " + this + hint);
-      close();
+      freeOnceUnused();
     }
   }
 

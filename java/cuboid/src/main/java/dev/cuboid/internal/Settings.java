@@ -9,6 +9,7 @@ public final class Settings {
   public static final String EXTRACTION_FOLDER = "cuboid.tmpdir";
   public static final String TRACK_ALLOCATIONS = "cuboid.trackAllocations";
   public static final String NVRTC = "cuboid.nvrtc";
+  public static final String REQUIRE_DEVICE = "cuboid.junit.requireDevice";
 
   public static final int MOST_EMULATED_DEVICES = 16;
 
@@ -68,7 +69,12 @@ public final class Settings {
   }
 
   private static boolean flag(String name, boolean fallback) {
-    String text = System.getProperty(name, String.valueOf(fallback)).strip();
+    return parseFlag(name, System.getProperty(name, String.valueOf(fallback)));
+  }
+
+  /** Reads the value of a setting that is either true or false. */
+  public static boolean parseFlag(String name, String value) {
+    String text = value.strip();
     if (!text.equals("true") && !text.equals("false")) {
       throw new IllegalArgumentException(
           "%s is \"%s\", but must be true or false".formatted(name, text));
