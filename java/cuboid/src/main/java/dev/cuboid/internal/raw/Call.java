@@ -74,10 +74,13 @@ public final class Call implements AutoCloseable {
 
   @Override
   public void close() {
-    if (!succeeded) {
-      undoing.forEach(Runnable::run);
+    try {
+      if (!succeeded) {
+        undoing.forEach(Runnable::run);
+      }
+    } finally {
+      scratch.close();
+      Reference.reachabilityFence(kept);
     }
-    scratch.close();
-    Reference.reachabilityFence(kept);
   }
 }

@@ -1,5 +1,7 @@
 package dev.cuboid.internal.raw;
 
+import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.natives.Scratch;
 import dev.cuboid.jcuda.CudaException;
 import dev.cuboid.jcuda.LogLevel;
 import dev.cuboid.jcuda.driver.CUresult;
@@ -8,14 +10,29 @@ import java.util.function.IntFunction;
 
 /** What one API does with its result codes: return them, throw them, log them. */
 public final class Outcomes {
-  public static final Outcomes DRIVER = new Outcomes(CUresult::stringFor);
+  public static final Outcomes DRIVER = new Outcomes(CUresult::stringFor, Outcomes::driverWords);
 
   private final IntFunction<String> names;
+  private final IntFunction<String> explanations;
   private volatile boolean exceptionsEnabled;
   private volatile LogLevel logLevel = LogLevel.LOG_ERROR;
 
   public Outcomes(IntFunction<String> names) {
+    this(names, names);
+  }
+
+  public Outcomes(IntFunction<String> names, IntFunction<String> explanations) {
     this.names = names;
+    this.explanations = explanations;
+  }
+
+  /** What the driver says about one of its codes. It may describe this thread's latest failure. */
+  public static String driverWords(int code) {
+    try (Scratch scratch = Scratch.open()) {
+      long text = scratch.allocate(Long.BYTES);
+      boolean known = Cu.cuGetErrorString(code, text) == 0 && scratch.getLong(text) != 0;
+      return known ? Scratch.readString(scratch.getLong(text)) : CUresult.stringFor(code);
+    }
   }
 
   public void setExceptionsEnabled(boolean enabled) {
@@ -32,7 +49,10 @@ public final class Outcomes {
       System.err.println(function + ": " + names.apply(code));
     }
     if (code != 0 && exceptionsEnabled) {
-      throw new CudaException(names.apply(code), code);
+      // Programs written for JCuda compare the message with the name, so the rest is in the cause.
+      CudaException failure = new CudaException(names.apply(code), code);
+      failure.initCause(new CudaException(function + ": " + explanations.apply(code), code));
+      throw failure;
     }
     return code;
   }

@@ -25,13 +25,13 @@ public final class PointerArguments {
 
   static long bytes(Call call, Target target, long bytes, Access access, String argument) {
     target.check(call, bytes, access, argument);
-    return target.isOnHeap() ? stage(call, target, bytes, 0, access) : target.address();
+    return target.isOnHeap() ? stageHeap(call, target, bytes, 0, access) : target.address();
   }
 
   /** For a call that reads this many bytes, and might look for a zero byte after them. */
   static long terminated(Call call, Target target, long bytes, String argument) {
     target.check(call, bytes, Access.IN, argument);
-    return target.memory() == null ? target.address() : stage(call, target, bytes, 1, Access.IN);
+    return target.memory() == null ? target.address() : stage(call, target, bytes, 1);
   }
 
   /**
@@ -43,14 +43,41 @@ public final class PointerArguments {
     if (target.memory() == null) {
       return target.address();
     }
-    boolean readOnly = target.memory() instanceof NativeBlock block && block.isReadOnly();
-    Access access = readOnly ? Access.IN : Access.IN_OUT;
     int size = (int) Math.min(target.remaining(), LARGEST_VALUE);
-    target.check(call, Math.max(size, 1), access, argument);
-    long[] staged = new long[1];
-    call.afterwards(() -> checkNothingBeyond(call, staged[0], size, argument));
-    staged[0] = stage(call, target, size, LARGEST_VALUE, access);
-    return staged[0];
+    target.check(call, Math.max(size, 1), Access.IN, argument);
+    if (target.memory() instanceof PointerTable) {
+      long staged = call.scratch().allocate(2 * LARGEST_VALUE);
+      call.afterwards(() -> checkNothingBeyond(call, staged, size, argument));
+      PointerTables.stageValues(call, target, size, staged, Access.IN_OUT);
+      return staged;
+    }
+    long before = stage(call, target, size, 0);
+    long staged = stage(call, target, size, LARGEST_VALUE);
+    call.afterwards(
+        () -> {
+          checkNothingBeyond(call, staged, size, argument);
+          writeChanges(call, target, call.scratch().buffer(before, size), staged, argument);
+        });
+    return staged;
+  }
+
+  /** Unchanged bytes are left alone: they may be another result's, in the same array. */
+  private static void writeChanges(
+      Call call, Target target, ByteBuffer before, long staged, String argument) {
+    int end = before.limit();
+    while (end > 0 && before.get(end - 1) == call.scratch().getByte(staged + end - 1)) {
+      end--;
+    }
+    if (end == 0) {
+      return;
+    }
+    target.check(call, end, Access.OUT, argument);
+    ByteBuffer changed = call.scratch().buffer(staged, end);
+    if (target.memory() instanceof HeapArray heap) {
+      heap.write(target.offset(), changed);
+    } else {
+      NativeMemory.wrap(target.address(), end).put(changed);
+    }
   }
 
   private static void checkNothingBeyond(Call call, long staged, int size, String argument) {
@@ -78,22 +105,23 @@ public final class PointerArguments {
   }
 
   /** Copies a checked range of known memory to scratch, followed by {@code slack} zero bytes. */
-  private static long stage(Call call, Target target, long bytes, int slack, Access access) {
+  private static long stage(Call call, Target target, long bytes, int slack) {
+    if (target.isOnHeap()) {
+      return stageHeap(call, target, bytes, slack, Access.IN);
+    }
+    long staged = call.scratch().allocate(bytes + slack);
+    if (bytes > 0) {
+      call.scratch().buffer(staged, (int) bytes).put(NativeMemory.wrap(target.address(), (int) bytes));
+    }
+    return staged;
+  }
+
+  private static long stageHeap(Call call, Target target, long bytes, int slack, Access access) {
     if (target.memory() instanceof HeapArray heap) {
       return stage(call, heap, target.offset(), bytes, slack, access);
     }
-    Scratch scratch = call.scratch();
-    long staged = scratch.allocate(bytes + Long.BYTES + slack);
-    if (target.memory() instanceof PointerTable) {
-      PointerTables.stageValues(call, target, bytes, staged, access);
-    } else {
-      ByteBuffer copy = scratch.buffer(staged, (int) bytes);
-      ByteBuffer original = NativeMemory.wrap(target.address(), (int) bytes);
-      copy.put(0, original, 0, (int) bytes);
-      if (access != Access.IN) {
-        call.afterwards(() -> original.put(0, copy, 0, (int) bytes));
-      }
-    }
+    long staged = call.scratch().allocate(bytes + slack);
+    PointerTables.stageValues(call, target, bytes, staged, access);
     return staged;
   }
 

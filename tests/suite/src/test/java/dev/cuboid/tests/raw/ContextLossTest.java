@@ -1,0 +1,60 @@
+package dev.cuboid.tests.raw;
+
+import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_INVALID_CONTEXT;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxCreate;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxDestroy;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSetCurrent;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDevicePrimaryCtxReset;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRetain;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuInit;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyHtoD;
+import static dev.cuboid.tests.raw.Raw.device0;
+import static dev.cuboid.tests.raw.Raw.deviceCopy;
+import static dev.cuboid.tests.raw.Raw.ok;
+import static dev.cuboid.tests.raw.Raw.ramp;
+import static dev.cuboid.tests.raw.Raw.readFloats;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import dev.cuboid.jcuda.Pointer;
+import dev.cuboid.jcuda.driver.CUcontext;
+import dev.cuboid.jcuda.driver.CUdeviceptr;
+import dev.cuboid.tests.support.ChildJvm;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+
+class ContextLossTest {
+  @Test
+  void largeCopiesKeepWorkingAsContextsAreDestroyedAndReset() throws Exception {
+    ChildJvm.run(Child.class, List.of()).assertSucceeded();
+  }
+
+  /** In a JVM of its own, since a reset would kill the objects of other tests. */
+  static final class Child {
+    private static final int LENGTH = 4_000_000;
+
+    private Child() {}
+
+    public static void main(String[] arguments) {
+      ok(cuInit(0));
+      CUcontext context = new CUcontext();
+      for (int round = 0; round < 2; round++) {
+        ok(cuCtxCreate(context, 0, device0()));
+        assertRoundTrip();
+        ok(cuCtxDestroy(context));
+        assertEquals(
+            CUDA_ERROR_INVALID_CONTEXT, cuMemcpyHtoD(new CUdeviceptr(), Pointer.to(ramp(LENGTH)), 4L * LENGTH));
+      }
+      for (int round = 0; round < 2; round++) {
+        ok(cuDevicePrimaryCtxRetain(context, device0()));
+        ok(cuCtxSetCurrent(context));
+        assertRoundTrip();
+        ok(cuDevicePrimaryCtxReset(device0()));
+      }
+    }
+
+    private static void assertRoundTrip() {
+      assertArrayEquals(ramp(LENGTH), readFloats(deviceCopy(ramp(LENGTH)), LENGTH));
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.cuboid.tests.raw;
+
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxCreate;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSetCurrent;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuInit;
+import static dev.cuboid.tests.raw.Raw.device0;
+import static dev.cuboid.tests.raw.Raw.deviceCopy;
+import static dev.cuboid.tests.raw.Raw.ok;
+import static dev.cuboid.tests.raw.Raw.ramp;
+import static dev.cuboid.tests.raw.Raw.readFloats;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import dev.cuboid.jcuda.Pointer;
+import dev.cuboid.jcuda.driver.CUcontext;
+import dev.cuboid.jcuda.driver.JCudaDriver;
+import dev.cuboid.tests.support.ChildJvm;
+import java.lang.reflect.Array;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import java.lang.reflect.Proxy;
+
+
+class EmptyArgumentSweepTest {
+  private static final String PROGRESS = "calling ";
+  private static final int MOST_CRASHES_LISTED = 12;
+
+  private enum Filling {
+    NULL,
+    EMPTY_ARRAYS,
+    NULL_HANDLES_AND_ZEROS
+  }
+
+  @Test
+  void theJvmSurvivesEveryCallWithNullAndEmptyArguments(@TempDir Path folder) throws Exception {
+    assertTrue(methods().size() > 450);
+    List<String> options = List.of("-XX:+SuppressFatalErrorMessage", "-XX:ErrorFile=" + folder.resolve("crash.log"));
+    List<String> crashes = new ArrayList<>();
+    int next = 0;
+    while (crashes.size() < MOST_CRASHES_LISTED) {
+      ChildJvm child = ChildJvm.run(Child.class, options, String.valueOf(next));
+      if (child.exitCode() == 0) {
+        child.assertSucceeded();
+        break;
+      }
+      String last = child.output().substring(child.output().lastIndexOf(PROGRESS) + PROGRESS.length());
+      crashes.add(last);
+      next = Integer.parseInt(last.substring(0, last.indexOf(' '))) + 1;
+    }
+    assertEquals(List.of(), crashes);
+  }
+
+  private static List<Method> methods() {
+    return Arrays.stream(JCudaDriver.class.getMethods())
+        .filter(method -> method.getName().startsWith("cu"))
+        .sorted(Comparator.comparing(Method::toString))
+        .toList();
+  }
+
+  /** Sweeps from the index that it is given. */
+  static final class Child {
+    private Child() {}
+
+    public static void main(String[] arguments) throws ReflectiveOperationException {
+      ok(cuInit(0));
+      CUcontext context = new CUcontext();
+      ok(cuCtxCreate(context, 0, device0()));
+      List<Method> methods = methods();
+      for (int i = Integer.parseInt(arguments[0]); i < methods.size(); i++) {
+        for (Filling filling : Filling.values()) {
+          System.out.println(PROGRESS + i + " " + methods.get(i).getName() + " " + filling);
+          ok(cuCtxSetCurrent(context));
+          call(methods.get(i), filling);
+        }
+      }
+      ok(cuCtxSetCurrent(context));
+      assertArrayEquals(ramp(3), readFloats(deviceCopy(ramp(3)), 3));
+    }
+
+    private static void call(Method method, Filling filling) throws ReflectiveOperationException {
+      Class<?>[] types = method.getParameterTypes();
+      Object[] values = new Object[types.length];
+      for (int i = 0; i < types.length; i++) {
+        values[i] = value(types[i], filling);
+      }
+      if (method.getName().startsWith("cuCheckpointProcess")) {
+        // These act on a process id, so they get one that no process can have.
+        values[0] = Integer.MAX_VALUE;
+      }
+      try {
+        method.invoke(null, values);
+      } catch (InvocationTargetException wrapper) {
+        Throwable thrown = wrapper.getCause();
+        boolean expected = thrown instanceof NullPointerException || thrown instanceof IllegalArgumentException;
+        if (!expected || !String.valueOf(thrown.getMessage()).startsWith("cu")) {
+          throw wrapper;
+        }
+      }
+    }
+
+    private static Object value(Class<?> type, Filling filling) throws ReflectiveOperationException {
+      if (type.isPrimitive()) {
+        return Array.get(Array.newInstance(type, 1), 0);
+      } else if (filling == Filling.NULL) {
+        return null;
+      } else if (type.isArray()) {
+        Object array = Array.newInstance(type.getComponentType(), filling == Filling.EMPTY_ARRAYS ? 0 : 8);
+        for (int i = 0; i < Array.getLength(array); i++) {
+          Array.set(array, i, value(type.getComponentType(), filling));
+        }
+        return array;
+      } else if (type.isInterface()) {
+        return Proxy.newProxyInstance(
+            type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> 0L);
+      } else if (type == Pointer.class && filling == Filling.EMPTY_ARRAYS) {
+        return Pointer.to(new byte[0]);
+      }
+      return type.getConstructor().newInstance();
+    }
+  }
+}
