@@ -8,7 +8,7 @@ import static dev.cuboid.jcuda.driver.CUmem_range_attribute.CU_MEM_RANGE_ATTRIBU
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED;
 import static dev.cuboid.jcuda.driver.JCudaDriver.CU_DEVICE_CPU;
 import static dev.cuboid.jcuda.driver.JCudaDriver.CU_MEMHOSTALLOC_DEVICEMAP;
-import static dev.cuboid.jcuda.driver.JCudaDriver.CU_MEMHOSTALLOC_PORTABLE;
+import static dev.cuboid.jcuda.driver.JCudaDriver.CU_MEMHOSTALLOC_WRITECOMBINED;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSynchronize;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemAdvise;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemAllocManaged;
@@ -65,10 +65,10 @@ class HostMemoryTest {
   @Test
   void mappedMemoryIsSeenFromBothSides() {
     Pointer host = new Pointer();
-    ok(cuMemHostAlloc(host, 8, CU_MEMHOSTALLOC_DEVICEMAP | CU_MEMHOSTALLOC_PORTABLE));
+    ok(cuMemHostAlloc(host, 8, CU_MEMHOSTALLOC_DEVICEMAP | CU_MEMHOSTALLOC_WRITECOMBINED));
     int[] flags = {-1};
     ok(cuMemHostGetFlags(flags, host));
-    assertEquals(CU_MEMHOSTALLOC_DEVICEMAP | CU_MEMHOSTALLOC_PORTABLE, flags[0]);
+    assertEquals(CU_MEMHOSTALLOC_DEVICEMAP | CU_MEMHOSTALLOC_WRITECOMBINED, flags[0]);
     CUdeviceptr device = new CUdeviceptr();
     ok(cuMemHostGetDevicePointer(device, host, 0));
     ok(cuMemsetD32(device, 17, 2));
