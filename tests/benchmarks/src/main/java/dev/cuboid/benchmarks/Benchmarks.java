@@ -18,6 +18,8 @@ public final class Benchmarks {
     all.put("transfer", TransferBenchmark::runLarge);
     all.put("sizes", TransferBenchmark::runSizes);
     all.put("footprint", FootprintBenchmark::run);
+    all.put("launch", LaunchBenchmark::run);
+    all.put("raw-copies", RawCopyBenchmark::run);
     return all;
   }
 

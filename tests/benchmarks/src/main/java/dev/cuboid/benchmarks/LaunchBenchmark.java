@@ -1,0 +1,87 @@
+package dev.cuboid.benchmarks;
+
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuLaunchKernel;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemAlloc;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyDtoH;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemsetD32;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleGetFunction;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleLoadData;
+
+import dev.cuboid.Device;
+import dev.cuboid.internal.natives.NativeLibrary;
+import dev.cuboid.jcuda.Pointer;
+import dev.cuboid.jcuda.driver.CUdeviceptr;
+import dev.cuboid.jcuda.driver.CUfunction;
+import dev.cuboid.jcuda.driver.CUmodule;
+import dev.cuboid.jcuda.driver.JCudaDriver;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
+
+/** The cost of one launch with four arguments: through the raw layer, through JCuda, and from C. */
+final class LaunchBenchmark {
+  /** Adds its last argument to a counter, so that every launch can be accounted for. */
+  static final String PTX =
+      """
+      .version 8.0
+      .target sm_50
+      .address_size 64
+      .visible .entry count(.param .u64 counter, .param .u64 other, .param .f32 k, .param .u32 step)
+      {
+        .reg .b64 %a;
+        .reg .b32 %r<2>;
+        ld.param.u64 %a, [counter];
+        ld.param.u32 %r0, [step];
+        atom.global.add.u32 %r1, [%a], %r0;
+        ret;
+      }
+      """;
+
+  private static final int BATCH = 4_000;
+
+  private LaunchBenchmark() {}
+
+  static void run(Device gpu, Report report) throws IOException, InterruptedException {
+    Runnable peer = gpu.isEmulated() ? null : checked(JCudaLaunches.prepare(BATCH));
+    try (CLaunches c = CLaunches.start(NativeLibrary.driver().library(), BATCH)) {
+      double[] seconds = Timing.medians(checked(rawLaunches()), peer, checked(c::launchBatch));
+      report.add(
+          Row.of("cuLaunchKernel, four arguments", seconds[0] / BATCH)
+              .withPeer("JCuda", seconds[1] / BATCH)
+              .withLimit("C", seconds[2] / BATCH));
+    }
+  }
+
+  /** Wraps something that launches a batch and returns the device's count so far. */
+  private static Runnable checked(IntSupplier batch) {
+    AtomicInteger launched = new AtomicInteger();
+    return () -> {
+      int counted = batch.getAsInt();
+      if (counted != launched.addAndGet(BATCH)) {
+        throw new IllegalStateException(counted + " of " + launched + " launches ran");
+      }
+    };
+  }
+
+  private static IntSupplier rawLaunches() {
+    JCudaDriver.setExceptionsEnabled(true);
+    CUmodule module = new CUmodule();
+    cuModuleLoadData(module, PTX);
+    CUfunction function = new CUfunction();
+    cuModuleGetFunction(function, module, "count");
+    CUdeviceptr counter = new CUdeviceptr();
+    cuMemAlloc(counter, Integer.BYTES);
+    cuMemsetD32(counter, 0, 1);
+    return () -> {
+      for (int i = 0; i < BATCH; i++) {
+        Pointer arguments =
+            Pointer.to(Pointer.to(counter), Pointer.to(counter), Pointer.to(new float[] {2}), Pointer.to(new int[] {1}));
+        cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, null, arguments, null);
+      }
+      int[] counted = new int[1];
+      cuMemcpyDtoH(Pointer.to(counted), counter, Integer.BYTES);
+      return counted[0];
+    };
+  }
+}
