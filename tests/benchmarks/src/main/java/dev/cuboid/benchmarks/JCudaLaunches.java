@@ -6,12 +6,13 @@ import static jcuda.driver.JCudaDriver.cuMemcpyDtoH;
 import static jcuda.driver.JCudaDriver.cuMemsetD32;
 import static jcuda.driver.JCudaDriver.cuModuleGetFunction;
 import static jcuda.driver.JCudaDriver.cuModuleLoadData;
+
+import java.util.function.IntSupplier;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUmodule;
 import jcuda.driver.JCudaDriver;
-import java.util.function.IntSupplier;
 
 /** The launch benchmark with the imports of JCuda itself, in the current context. */
 final class JCudaLaunches {
@@ -29,7 +30,11 @@ final class JCudaLaunches {
     return () -> {
       for (int i = 0; i < batch; i++) {
         Pointer arguments =
-            Pointer.to(Pointer.to(counter), Pointer.to(counter), Pointer.to(new float[] {2}), Pointer.to(new int[] {1}));
+            Pointer.to(
+                Pointer.to(counter),
+                Pointer.to(counter),
+                Pointer.to(new float[] {2}),
+                Pointer.to(new int[] {1}));
         cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, null, arguments, null);
       }
       int[] counted = new int[1];

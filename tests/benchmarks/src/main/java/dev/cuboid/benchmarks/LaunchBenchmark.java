@@ -15,7 +15,6 @@ import dev.cuboid.jcuda.driver.CUfunction;
 import dev.cuboid.jcuda.driver.CUmodule;
 import dev.cuboid.jcuda.driver.JCudaDriver;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 
@@ -76,7 +75,11 @@ final class LaunchBenchmark {
     return () -> {
       for (int i = 0; i < BATCH; i++) {
         Pointer arguments =
-            Pointer.to(Pointer.to(counter), Pointer.to(counter), Pointer.to(new float[] {2}), Pointer.to(new int[] {1}));
+            Pointer.to(
+                Pointer.to(counter),
+                Pointer.to(counter),
+                Pointer.to(new float[] {2}),
+                Pointer.to(new int[] {1}));
         cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, null, arguments, null);
       }
       int[] counted = new int[1];

@@ -16,7 +16,6 @@ import dev.cuboid.jcuda.driver.CUDA_MEMCPY2D;
 import dev.cuboid.jcuda.driver.CUDA_MEMCPY3D;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.driver.JCudaDriver;
-import java.util.Arrays;
 
 /** The raw layer's 2D and 3D copies of a large {@code float[]}, beside the object API's. */
 final class RawCopyBenchmark {

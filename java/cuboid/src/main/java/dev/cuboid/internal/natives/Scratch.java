@@ -61,7 +61,10 @@ public final class Scratch implements AutoCloseable {
     current = pooled;
     top = pooled.address;
     for (int probe = 0; probe < PROBES; probe++) {
-      if (POOL.compareAndSet(slot(probe), null, this)) {
+      int slot = slot(probe);
+      if (POOL.getPlain(slot) == null) {
+        // Losing a race here only leaves an idle instance to the collector.
+        POOL.setRelease(slot, this);
         return;
       }
     }

@@ -44,6 +44,14 @@ public final class ArrayArguments {
     return count[0];
   }
 
+  /** A count that crashes the driver if it is zero. */
+  public static int atLeastOne(Call call, int count) {
+    if (count < 1) {
+      throw call.refusal("the length", "is " + count + ", but must be at least 1");
+    }
+    return count;
+  }
+
   static void checkLength(Call call, int length, long needed, String argument) {
     if (needed < 0 || needed > length) {
       throw call.refusal(argument, "has " + length + " elements, but the call needs " + needed);

@@ -5,14 +5,16 @@ import dev.cuboid.internal.natives.Scratch;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One native call in the making: its scratch memory, and what must happen when it returns. */
 public final class Call implements AutoCloseable {
   private final String function;
   private final Scratch scratch = Scratch.open();
-  private final List<Object> kept = new ArrayList<>();
-  private final List<Runnable> afterwards = new ArrayList<>();
-  private final List<Runnable> undoing = new ArrayList<>();
+  // Most calls, and above all launches, never need these lists.
+  private @Nullable List<Object> kept;
+  private @Nullable List<Runnable> afterwards;
+  private @Nullable List<Runnable> undoing;
   private boolean succeeded;
 
   private Call(String function) {
@@ -31,12 +33,12 @@ public final class Call implements AutoCloseable {
 
   /** Keeps the owner of native memory from being collected during the call. */
   public void keep(Object owner) {
-    kept.add(owner);
+    kept = append(kept, owner);
   }
 
   /** Adds a step for {@link #finish}, whatever the result. */
   public void afterwards(Runnable step) {
-    afterwards.add(step);
+    afterwards = append(afterwards, step);
   }
 
   /** Adds a step for {@link #finish}, if the result is success. */
@@ -51,13 +53,20 @@ public final class Call implements AutoCloseable {
 
   /** Adds a step for {@link #close}, if the call failed or was never made. */
   public void onFailure(Runnable step) {
-    undoing.add(step);
+    undoing = append(undoing, step);
+  }
+
+  private static <T> List<T> append(@Nullable List<T> list, T element) {
+    List<T> result = list == null ? new ArrayList<>() : list;
+    result.add(element);
+    return result;
   }
 
   /** Writes the outputs back into their Java objects, and returns the result code it is given. */
   public int finish(int result) {
     succeeded = result == 0;
-    for (int i = 0; i < afterwards.size(); i++) {
+    // By index, since a step may add another.
+    for (int i = 0; afterwards != null && i < afterwards.size(); i++) {
       afterwards.get(i).run();
     }
     return result;
@@ -75,7 +84,7 @@ public final class Call implements AutoCloseable {
   @Override
   public void close() {
     try {
-      if (!succeeded) {
+      if (!succeeded && undoing != null) {
         undoing.forEach(Runnable::run);
       }
     } finally {

@@ -1,6 +1,7 @@
 package dev.cuboid.internal.raw;
 
 import dev.cuboid.internal.transfer.Buffers;
+import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -9,8 +10,9 @@ import java.util.Objects;
 /** A Java array of primitives, seen as bytes in native order. */
 public record HeapArray(Object array, int elementSize, int length) implements Memory {
   static HeapArray of(Object array) {
-    Buffer elements = Buffers.wrap(Objects.requireNonNull(array, "the array is null"));
-    return new HeapArray(array, Buffers.elementBytes(elements), elements.limit());
+    Class<?> element =
+        Objects.requireNonNull(array, "the array is null").getClass().getComponentType();
+    return new HeapArray(array, Buffers.bytesOf(element), Array.getLength(array));
   }
 
   @Override

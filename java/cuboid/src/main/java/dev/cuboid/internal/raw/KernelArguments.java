@@ -9,6 +9,7 @@ import static dev.cuboid.internal.natives.CuConst.CU_LAUNCH_PARAM_END;
 
 import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.natives.NativeMemory;
+import dev.cuboid.internal.natives.Scratch;
 import dev.cuboid.jcuda.NativePointerObject;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
@@ -61,16 +62,42 @@ public final class KernelArguments {
       return PointerArguments.bytes(
           call, table, (long) count * Long.BYTES, Access.IN, "kernelParams");
     }
-    long staged = call.scratch().allocate((count + 1L) * Long.BYTES);
+    // The table, a null that ends it, then a slot for each argument that is one number or pointer.
+    long staged = call.scratch().allocate((2L * count + 1) * Long.BYTES);
     for (int i = 0; i < count; i++) {
       NativePointerObject element = PointerTables.element(call, table, i);
-      long address =
-          i < sizes.length
-              ? argument(call, element, sizes[i], name(i))
-              : unsized(call, element, name(i));
+      long address = staged + (count + 1L + i) * Long.BYTES;
+      if (i >= sizes.length) {
+        address = unsized(call, element, name(i));
+      } else if (!storeSimple(call, Pointers.target(element), sizes[i], address)) {
+        address = argument(call, element, sizes[i], name(i));
+      }
       call.scratch().putLong(staged + (long) i * Long.BYTES, address);
     }
     return staged;
+  }
+
+  /** The short way for the usual arguments. Returns false for any other, and does nothing. */
+  private static boolean storeSimple(Call call, Target target, int size, long slot) {
+    if (target.offset() != 0 || target.remaining() < size) {
+      return false;
+    }
+    Scratch scratch = call.scratch();
+    Object array = target.memory() instanceof HeapArray heap ? heap.array() : null;
+    if (size == Long.BYTES && target.memory() instanceof PointerTable table) {
+      scratch.putLong(slot, PointerTables.valueOf(call, table.elements()[0]));
+    } else if (size == Integer.BYTES && array instanceof int[] ints) {
+      scratch.putInt(slot, ints[0]);
+    } else if (size == Float.BYTES && array instanceof float[] floats) {
+      scratch.putFloat(slot, floats[0]);
+    } else if (size == Long.BYTES && array instanceof long[] longs) {
+      scratch.putLong(slot, longs[0]);
+    } else if (size == Double.BYTES && array instanceof double[] doubles) {
+      scratch.putDouble(slot, doubles[0]);
+    } else {
+      return false;
+    }
+    return true;
   }
 
   private static long argument(
@@ -97,7 +124,9 @@ public final class KernelArguments {
   /** The {@code extra} of a launch: keys and values, among them one buffer and its size. */
   public static long extra(Call call, @Nullable Pointer extra) {
     Target table = Pointers.target(extra);
-    if (!(table.memory() instanceof PointerTable)) {
+    if (table.memory() == null) {
+      return table.address();
+    } else if (!(table.memory() instanceof PointerTable)) {
       return PointerArguments.terminated(call, table, table.remaining(), "extra");
     }
     int count = (int) (table.remaining() / Long.BYTES);

@@ -1,7 +1,6 @@
 package dev.cuboid.internal.raw;
 
 import dev.cuboid.internal.natives.NativeMemory;
-import dev.cuboid.internal.natives.Scratch;
 import dev.cuboid.jcuda.NativePointerObject;
 import dev.cuboid.jcuda.Pointer;
 import java.nio.ByteBuffer;
@@ -111,7 +110,9 @@ public final class PointerArguments {
     }
     long staged = call.scratch().allocate(bytes + slack);
     if (bytes > 0) {
-      call.scratch().buffer(staged, (int) bytes).put(NativeMemory.wrap(target.address(), (int) bytes));
+      call.scratch()
+          .buffer(staged, (int) bytes)
+          .put(NativeMemory.wrap(target.address(), (int) bytes));
     }
     return staged;
   }

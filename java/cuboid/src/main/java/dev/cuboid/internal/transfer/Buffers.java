@@ -55,7 +55,8 @@ public final class Buffers {
     return bytesOf(elementType(buffer));
   }
 
-  static int bytesOf(Class<?> primitive) {
+  /** The size of a primitive type. */
+  public static int bytesOf(Class<?> primitive) {
     if (primitive == float.class || primitive == int.class) {
       return Integer.BYTES;
     } else if (primitive == short.class || primitive == char.class) {

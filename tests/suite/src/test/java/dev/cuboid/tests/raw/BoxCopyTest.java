@@ -28,6 +28,7 @@ import static dev.cuboid.tests.raw.Raw.refused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUDA_ARRAY_DESCRIPTOR;
 import dev.cuboid.jcuda.driver.CUDA_MEMCPY2D;
@@ -38,7 +39,6 @@ import dev.cuboid.jcuda.driver.CUdeviceptr;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-
 
 @ExtendWith(OwnContext.class)
 class BoxCopyTest {

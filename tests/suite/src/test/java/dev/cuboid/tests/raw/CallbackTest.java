@@ -23,6 +23,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.cuboid.jcuda.driver.CUcontext;
 import dev.cuboid.jcuda.driver.CUdevice;
 import dev.cuboid.jcuda.driver.CUfunction;
@@ -40,7 +41,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-
 
 @ExtendWith(OwnContext.class)
 class CallbackTest {
@@ -89,7 +89,8 @@ class CallbackTest {
     assertEquals(64, block[0]);
     CUoccupancyB2DSize throwing = threads -> Long.parseLong("no number");
     assertThrows(
-        NumberFormatException.class, () -> cuOccupancyMaxPotentialBlockSize(grid, block, scale, throwing, 0, 0));
+        NumberFormatException.class,
+        () -> cuOccupancyMaxPotentialBlockSize(grid, block, scale, throwing, 0, 0));
   }
 
   @Test
@@ -97,7 +98,9 @@ class CallbackTest {
   void aUserObjectsDestructorRunsAtItsLastRelease() throws Exception {
     CompletableFuture<Object> destroyed = new CompletableFuture<>();
     CUuserObject object = new CUuserObject();
-    ok(cuUserObjectCreate(object, "mine", destroyed::complete, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
+    ok(
+        cuUserObjectCreate(
+            object, "mine", destroyed::complete, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
     ok(cuUserObjectRelease(object, 1));
     assertEquals("mine", destroyed.get(1, TimeUnit.MINUTES));
   }
@@ -106,7 +109,8 @@ class CallbackTest {
   @GpuOnly
   void theDriversLogReachesJavaUntilUnregistered() {
     CUlogsCallbackHandle handle = new CUlogsCallbackHandle();
-    int result = cuLogsRegisterCallback((data, level, message) -> seen.add(data + message), "log: ", handle);
+    int result =
+        cuLogsRegisterCallback((data, level, message) -> seen.add(data + message), "log: ", handle);
     assumeTrue(result != CUDA_ERROR_NOT_FOUND, "needs a CUDA 12.9 driver");
     ok(result);
     assertEquals(CUDA_ERROR_INVALID_DEVICE, cuDeviceGet(new CUdevice(), 999));

@@ -15,13 +15,13 @@ import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.raw.Raw.readFloats;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUcontext;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.tests.support.ChildJvm;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-
 
 class ContextLossTest {
   @Test
@@ -43,7 +43,8 @@ class ContextLossTest {
         assertRoundTrip();
         ok(cuCtxDestroy(context));
         assertEquals(
-            CUDA_ERROR_INVALID_CONTEXT, cuMemcpyHtoD(new CUdeviceptr(), Pointer.to(ramp(LENGTH)), 4L * LENGTH));
+            CUDA_ERROR_INVALID_CONTEXT,
+            cuMemcpyHtoD(new CUdeviceptr(), Pointer.to(ramp(LENGTH)), 4L * LENGTH));
       }
       for (int round = 0; round < 2; round++) {
         ok(cuDevicePrimaryCtxRetain(context, device0()));

@@ -38,6 +38,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.driver.CUipcMemHandle;
@@ -52,7 +53,6 @@ import dev.cuboid.tests.support.GpuOnly;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-
 
 @GpuOnly
 @ExtendWith(OwnContext.class)
@@ -133,7 +133,20 @@ class DeviceAllocatorsTest {
     long[] pitch = {64};
     int[] tile = {8, 8};
     int[] step = {1, 1};
-    ok(cuTensorMapEncodeTiled(map, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 2, memory, extent, pitch, tile, step, 0, 0, 0, 0));
+    ok(
+        cuTensorMapEncodeTiled(
+            map,
+            CU_TENSOR_MAP_DATA_TYPE_FLOAT32,
+            2,
+            memory,
+            extent,
+            pitch,
+            tile,
+            step,
+            0,
+            0,
+            0,
+            0));
     return map;
   }
 }

@@ -11,6 +11,7 @@ import static dev.cuboid.tests.raw.Raw.readFloats;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUcontext;
 import dev.cuboid.jcuda.driver.JCudaDriver;
@@ -18,6 +19,7 @@ import dev.cuboid.tests.support.ChildJvm;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,8 +27,6 @@ import java.util.Comparator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import java.lang.reflect.Proxy;
-
 
 class EmptyArgumentSweepTest {
   private static final String PROGRESS = "calling ";
@@ -41,7 +41,8 @@ class EmptyArgumentSweepTest {
   @Test
   void theJvmSurvivesEveryCallWithNullAndEmptyArguments(@TempDir Path folder) throws Exception {
     assertTrue(methods().size() > 450);
-    List<String> options = List.of("-XX:+SuppressFatalErrorMessage", "-XX:ErrorFile=" + folder.resolve("crash.log"));
+    List<String> options =
+        List.of("-XX:+SuppressFatalErrorMessage", "-XX:ErrorFile=" + folder.resolve("crash.log"));
     List<String> crashes = new ArrayList<>();
     int next = 0;
     while (crashes.size() < MOST_CRASHES_LISTED) {
@@ -50,7 +51,8 @@ class EmptyArgumentSweepTest {
         child.assertSucceeded();
         break;
       }
-      String last = child.output().substring(child.output().lastIndexOf(PROGRESS) + PROGRESS.length());
+      String last =
+          child.output().substring(child.output().lastIndexOf(PROGRESS) + PROGRESS.length());
       crashes.add(last);
       next = Integer.parseInt(last.substring(0, last.indexOf(' '))) + 1;
     }
@@ -98,20 +100,23 @@ class EmptyArgumentSweepTest {
         method.invoke(null, values);
       } catch (InvocationTargetException wrapper) {
         Throwable thrown = wrapper.getCause();
-        boolean expected = thrown instanceof NullPointerException || thrown instanceof IllegalArgumentException;
+        boolean expected =
+            thrown instanceof NullPointerException || thrown instanceof IllegalArgumentException;
         if (!expected || !String.valueOf(thrown.getMessage()).startsWith("cu")) {
           throw wrapper;
         }
       }
     }
 
-    private static Object value(Class<?> type, Filling filling) throws ReflectiveOperationException {
+    private static Object value(Class<?> type, Filling filling)
+        throws ReflectiveOperationException {
       if (type.isPrimitive()) {
         return Array.get(Array.newInstance(type, 1), 0);
       } else if (filling == Filling.NULL) {
         return null;
       } else if (type.isArray()) {
-        Object array = Array.newInstance(type.getComponentType(), filling == Filling.EMPTY_ARRAYS ? 0 : 8);
+        Object array =
+            Array.newInstance(type.getComponentType(), filling == Filling.EMPTY_ARRAYS ? 0 : 8);
         for (int i = 0; i < Array.getLength(array); i++) {
           Array.set(array, i, value(type.getComponentType(), filling));
         }

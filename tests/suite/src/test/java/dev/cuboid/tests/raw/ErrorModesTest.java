@@ -23,6 +23,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.cuboid.jcuda.CudaException;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUdevice;
@@ -33,7 +34,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-
 
 @ExtendWith(OwnContext.class)
 class ErrorModesTest {
@@ -46,7 +46,8 @@ class ErrorModesTest {
   void aFailureIsACodeOrOnRequestAnExceptionWithThatCode() {
     assertEquals(CUDA_ERROR_INVALID_DEVICE, cuDeviceGet(new CUdevice(), 999));
     JCudaDriver.setExceptionsEnabled(true);
-    CudaException thrown = assertThrows(CudaException.class, () -> cuDeviceGet(new CUdevice(), 999));
+    CudaException thrown =
+        assertThrows(CudaException.class, () -> cuDeviceGet(new CUdevice(), 999));
     assertEquals(101, thrown.getCode());
     assertEquals("CUDA_ERROR_INVALID_DEVICE", thrown.getMessage());
     assertTrue(thrown.getCause().getMessage().startsWith("cuDeviceGet: "));

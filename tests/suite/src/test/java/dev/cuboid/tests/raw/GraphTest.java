@@ -62,6 +62,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
+
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUDA_HOST_NODE_PARAMS;
 import dev.cuboid.jcuda.driver.CUDA_KERNEL_NODE_PARAMS;
@@ -89,7 +90,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-
 
 @ExtendWith(OwnContext.class)
 class GraphTest {
@@ -174,7 +174,8 @@ class GraphTest {
     copy.WidthInBytes = 16;
     copy.Height = 1;
     copy.Depth = 1;
-    refused(() -> cuGraphAddMemcpyNode(node, graph, null, 0, copy, context), "srcHost", "Java heap");
+    refused(
+        () -> cuGraphAddMemcpyNode(node, graph, null, 0, copy, context), "srcHost", "Java heap");
     copy.srcHost = pinned(16);
     ok(cuGraphAddMemcpyNode(node, graph, null, 0, copy, context));
     CUDA_MEMCPY3D read = new CUDA_MEMCPY3D();
@@ -247,7 +248,9 @@ class GraphTest {
     ok(cuGraphInstantiate(executable, graph, 0));
     ok(cuGraphAddEmptyNode(new CUgraphNode(), graph, null, 0));
     int[] reason = {-1};
-    assertEquals(CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE, cuGraphExecUpdate(executable, graph, new CUgraphNode(), reason));
+    assertEquals(
+        CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE,
+        cuGraphExecUpdate(executable, graph, new CUgraphNode(), reason));
     assertEquals(CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, reason[0]);
     CUgraphExecUpdateResultInfo info = new CUgraphExecUpdateResultInfo();
     assertEquals(CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE, cuGraphExecUpdate(executable, graph, info));
@@ -280,7 +283,8 @@ class GraphTest {
     CUmemLocation onDevice = new CUmemLocation(CU_MEM_LOCATION_TYPE_DEVICE, 0);
     params.alloc.poolProps = new CUmemPoolProps(CU_MEM_ALLOCATION_TYPE_PINNED, 0, onDevice, null);
     params.alloc.bytesize = 4096;
-    params.alloc.accessDescs = new CUmemAccessDesc[] {new CUmemAccessDesc(onDevice, CU_MEM_ACCESS_FLAGS_PROT_READWRITE)};
+    params.alloc.accessDescs =
+        new CUmemAccessDesc[] {new CUmemAccessDesc(onDevice, CU_MEM_ACCESS_FLAGS_PROT_READWRITE)};
     params.alloc.accessDescCount = 1;
     ok(cuGraphAddNode(node, graph, null, null, 0, params));
     CUDA_MEM_ALLOC_NODE_PARAMS read = new CUDA_MEM_ALLOC_NODE_PARAMS();
@@ -293,7 +297,9 @@ class GraphTest {
   @Test
   @GpuOnly
   void aCaptureShowsItsLatestNodes() {
-    ok(cuStreamBeginCaptureToGraph(stream, graph, null, null, 0, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+    ok(
+        cuStreamBeginCaptureToGraph(
+            stream, graph, null, null, 0, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
     ok(cuMemsetD32Async(memory, 0, 1, stream));
     CUgraphNode[][] latest = new CUgraphNode[1][];
     int result = cuStreamGetCaptureInfo(stream, new int[1], null, null, latest, null, null);

@@ -31,13 +31,13 @@ import static dev.cuboid.tests.raw.Raw.refused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.tests.support.GpuOnly;
 import java.nio.ByteBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-
 
 @ExtendWith(OwnContext.class)
 class HostMemoryTest {
@@ -104,7 +104,9 @@ class HostMemoryTest {
     ok(cuMemAdvise(managed, 4096, CU_MEM_ADVISE_SET_PREFERRED_LOCATION, CU_DEVICE_CPU));
     int[] values = {9, 9};
     Pointer[] results = {Pointer.to(values), Pointer.to(values).withByteOffset(4)};
-    int[] attributes = {CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY, CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION};
+    int[] attributes = {
+      CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY, CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION
+    };
     ok(cuMemRangeGetAttributes(results, new long[] {4, 4}, attributes, 2, managed, 4096));
     assertArrayEquals(new int[] {1, -1}, values);
   }

@@ -2,6 +2,7 @@ package dev.cuboid.tests.raw;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.cuboid.tests.support.SharedData;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-
 
 class JCudaSurfaceTest {
   @Test
@@ -45,7 +45,8 @@ class JCudaSurfaceTest {
     }
     for (Method method : type.getMethods()) {
       String kind = Modifier.isStatic(method.getModifiers()) ? "static" : "method";
-      members.add(row(kind, method.getName(), name(method.getReturnType()), method.getParameterTypes()));
+      members.add(
+          row(kind, method.getName(), name(method.getReturnType()), method.getParameterTypes()));
     }
     for (var constructor : type.getConstructors()) {
       members.add(row("new", "", "", constructor.getParameterTypes()));
@@ -54,7 +55,8 @@ class JCudaSurfaceTest {
   }
 
   private static String row(String kind, String name, String result, Class<?>... parameters) {
-    String list = Arrays.stream(parameters).map(JCudaSurfaceTest::name).collect(Collectors.joining(","));
+    String list =
+        Arrays.stream(parameters).map(JCudaSurfaceTest::name).collect(Collectors.joining(","));
     return String.join("\t", kind, name, list, result);
   }
 

@@ -9,12 +9,12 @@ import static dev.cuboid.tests.raw.Raw.ok;
 import static dev.cuboid.tests.raw.Raw.readFloats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.driver.CUfunction;
 import dev.cuboid.jcuda.driver.CUmodule;
 import java.io.IOException;
-
 
 /** The kernels of {@code kernels.ptx}, loaded into the current context. */
 record Kernels(CUmodule module) {
@@ -34,7 +34,10 @@ record Kernels(CUmodule module) {
 
   static Pointer scaleArguments(CUdeviceptr out, CUdeviceptr in, float factor, int length) {
     return Pointer.to(
-        Pointer.to(out), Pointer.to(in), Pointer.to(new float[] {factor}), Pointer.to(new int[] {length}));
+        Pointer.to(out),
+        Pointer.to(in),
+        Pointer.to(new float[] {factor}),
+        Pointer.to(new int[] {length}));
   }
 
   /** Launches one block of four threads. */

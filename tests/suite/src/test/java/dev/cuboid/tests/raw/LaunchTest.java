@@ -31,6 +31,7 @@ import static dev.cuboid.tests.raw.Raw.refused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.cuboid.jcuda.Interop;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.Sizeof;
@@ -47,7 +48,6 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-
 @ExtendWith(OwnContext.class)
 class LaunchTest {
   private final Kernels kernels = Kernels.load();
@@ -63,8 +63,10 @@ class LaunchTest {
   @Test
   void argumentsAreReadAtEachLaunch() {
     float[] factor = {0, 2};
-    Pointer length = Pointer.to(ByteBuffer.allocateDirect(4).order(ByteOrder.nativeOrder()).putInt(4));
-    Pointer arguments = Pointer.to(Pointer.to(out), Pointer.to(in), Pointer.to(factor).withByteOffset(4), length);
+    Pointer length =
+        Pointer.to(ByteBuffer.allocateDirect(4).order(ByteOrder.nativeOrder()).putInt(4));
+    Pointer arguments =
+        Pointer.to(Pointer.to(out), Pointer.to(in), Pointer.to(factor).withByteOffset(4), length);
     ok(Kernels.launch(scale, arguments));
     assertArrayEquals(new float[] {2, 4, 6, 8}, readFloats(out, 4));
     factor[1] = 3;
@@ -78,12 +80,15 @@ class LaunchTest {
     Pointer length = Pointer.to(new int[] {4});
     Map<Pointer, String> mistakes =
         Map.of(
-            Pointer.to(Pointer.to(out), Pointer.to(in), factor), "has 3 arguments, but the kernel takes 4",
+            Pointer.to(Pointer.to(out), Pointer.to(in), factor),
+                "has 3 arguments, but the kernel takes 4",
             Pointer.to(Pointer.to(out), in, factor, length), "kernelParams[1] is CUdeviceptr",
             Pointer.to(Pointer.to(out), null, factor, length), "kernelParams[1] is null",
             Pointer.to(Pointer.to(out), length, factor, length), "kernelParams[1] needs 8 bytes",
-            Pointer.to(Pointer.to(out), Pointer.to(Pointer.to(ramp(4))), factor, length), "Java heap");
-    mistakes.forEach((arguments, message) -> refused(() -> Kernels.launch(scale, arguments), message));
+            Pointer.to(Pointer.to(out), Pointer.to(Pointer.to(ramp(4))), factor, length),
+                "Java heap");
+    mistakes.forEach(
+        (arguments, message) -> refused(() -> Kernels.launch(scale, arguments), message));
     assertArrayEquals(poison(4), readFloats(out, 4));
   }
 
@@ -102,8 +107,10 @@ class LaunchTest {
     long[] size = {24};
     Pointer extra =
         Pointer.to(
-            CU_LAUNCH_PARAM_BUFFER_POINTER, Pointer.to(packed),
-            CU_LAUNCH_PARAM_BUFFER_SIZE, Pointer.to(size),
+            CU_LAUNCH_PARAM_BUFFER_POINTER,
+            Pointer.to(packed),
+            CU_LAUNCH_PARAM_BUFFER_SIZE,
+            Pointer.to(size),
             CU_LAUNCH_PARAM_END);
     ok(cuLaunchKernel(scale, 2, 1, 1, 2, 1, 1, 0, null, null, extra));
     assertTripled();
@@ -142,7 +149,8 @@ class LaunchTest {
     config.attrs = new CUlaunchAttribute[] {cooperative};
     config.numAttrs = 1;
     Pointer arguments = scaleArguments(out, in, 3, 4);
-    assertEquals(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, cuLaunchKernelEx(config, scale, arguments, null));
+    assertEquals(
+        CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, cuLaunchKernelEx(config, scale, arguments, null));
     config.gridDimX = 2;
     ok(cuLaunchKernelEx(config, scale, arguments, null));
     assertTripled();

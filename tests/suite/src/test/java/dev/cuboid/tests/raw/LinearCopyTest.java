@@ -27,6 +27,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUarray;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
@@ -38,7 +39,6 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-
 
 @ExtendWith(OwnContext.class)
 class LinearCopyTest {
@@ -86,7 +86,8 @@ class LinearCopyTest {
     refused(() -> cuMemcpyDtoH(Pointer.to(small).withByteOffset(-4), memory, 4), "offset -4");
     refused(() -> cuMemcpyDtoH(Pointer.to(small), memory, -1), "negative");
     refused(() -> cuMemcpyHtoD(memory, Pointer.to(ByteBuffer.allocateDirect(8)), 9), "9 bytes");
-    assertEquals(CUDA_ERROR_INVALID_VALUE, cuMemcpyDtoH(Pointer.to(small), memory.withByteOffset(396), 20));
+    assertEquals(
+        CUDA_ERROR_INVALID_VALUE, cuMemcpyDtoH(Pointer.to(small), memory.withByteOffset(396), 20));
     assertArrayEquals(poison(5), small);
     ok(cuMemcpyDtoH(Pointer.to(new float[0]), memory, 0));
   }
@@ -128,7 +129,8 @@ class LinearCopyTest {
     Pointer onHeap = Pointer.to(Pointer.to(new int[1]));
     refused(() -> cuMemcpyDtoH(onHeap, table, 8), "cannot be overwritten");
     refused(() -> cuMemcpyHtoD(table, onHeap, 8), "Java heap");
-    assertThrows(NullPointerException.class, () -> cuMemcpyDtoH(Pointer.to(new Pointer[1]), table, 8));
+    assertThrows(
+        NullPointerException.class, () -> cuMemcpyDtoH(Pointer.to(new Pointer[1]), table, 8));
   }
 
   @Test

@@ -27,6 +27,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.cuboid.jcuda.Interop;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
@@ -45,7 +46,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-
 @ExtendWith(OwnContext.class)
 class ModuleLoadingTest {
   private final byte[] ptx = Kernels.ptx().getBytes(UTF_8);
@@ -60,10 +60,13 @@ class ModuleLoadingTest {
   @Test
   void ptxLoadsFromEveryKindOfSourceWithoutAFinalZero(@TempDir Path folder) throws IOException {
     assertLoaded(cuModuleLoadData(module, ptx));
-    assertLoaded(cuModuleLoadData(module, Pointer.to(ByteBuffer.allocateDirect(ptx.length).put(ptx))));
-    assertLoaded(cuModuleLoadDataEx(module, Pointer.to(ptx), 0, new int[0], Pointer.to(new int[0])));
+    assertLoaded(
+        cuModuleLoadData(module, Pointer.to(ByteBuffer.allocateDirect(ptx.length).put(ptx))));
+    assertLoaded(
+        cuModuleLoadDataEx(module, Pointer.to(ptx), 0, new int[0], Pointer.to(new int[0])));
     assertLoaded(cuModuleLoadDataEx(module, Kernels.ptx(), 0, null, null));
-    assertLoaded(cuModuleLoad(module, Files.write(folder.resolve("my kernels.ptx"), ptx).toString()));
+    assertLoaded(
+        cuModuleLoad(module, Files.write(folder.resolve("my kernels.ptx"), ptx).toString()));
   }
 
   @Test
@@ -100,7 +103,9 @@ class ModuleLoadingTest {
     options.putFloat(CU_JIT_WALL_TIME, -1);
     CUlinkState link = new CUlinkState();
     ok(cuLinkCreate(options, link));
-    ok(cuLinkAddData(link, CU_JIT_INPUT_PTX, Pointer.to(ptx), ptx.length, "kernels.ptx", new JITOptions()));
+    ok(
+        cuLinkAddData(
+            link, CU_JIT_INPUT_PTX, Pointer.to(ptx), ptx.length, "kernels.ptx", new JITOptions()));
     Pointer image = new Pointer();
     long[] size = {-1};
     ok(cuLinkComplete(link, image, size));
@@ -126,6 +131,8 @@ class ModuleLoadingTest {
 
     int[] preserved = {CU_LIBRARY_BINARY_IS_PRESERVED};
     Pointer yes = Pointer.to(new Pointer().withByteOffset(1));
-    refused(() -> cuLibraryLoadData(library, Pointer.to(ptx), null, null, 0, preserved, yes, 1), "Java heap");
+    refused(
+        () -> cuLibraryLoadData(library, Pointer.to(ptx), null, null, 0, preserved, yes, 1),
+        "Java heap");
   }
 }

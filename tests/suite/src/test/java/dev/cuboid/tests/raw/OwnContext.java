@@ -5,16 +5,15 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxDestroy;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuInit;
 import static dev.cuboid.tests.raw.Raw.device0;
 import static dev.cuboid.tests.raw.Raw.ok;
+
 import dev.cuboid.jcuda.driver.CUcontext;
 import dev.cuboid.jcuda.driver.JCudaDriver;
-import org.junit.jupiter.api.extension.ExtensionContext;
-import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.AfterAllCallback;
-
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Gives each test class a context of its own, whose end frees whatever the tests allocated. */
-final class OwnContext
-    implements BeforeAllCallback, AfterAllCallback {
+final class OwnContext implements BeforeAllCallback, AfterAllCallback {
   private final CUcontext context = new CUcontext();
 
   @Override

@@ -15,12 +15,12 @@ import static dev.cuboid.tests.raw.Raw.ok;
 import static dev.cuboid.tests.raw.Raw.refused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUcontext;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-
 
 @ExtendWith(OwnContext.class)
 class PointerAttributeTest {
@@ -43,7 +43,9 @@ class PointerAttributeTest {
     CUdeviceptr start = new CUdeviceptr();
     int[] numbers = {-1, -1};
     int[] attributes = {
-      CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_MEMORY_TYPE
+      CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+      CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+      CU_POINTER_ATTRIBUTE_MEMORY_TYPE
     };
     Pointer results =
         Pointer.to(Pointer.to(start), Pointer.to(numbers).withByteOffset(4), Pointer.to(numbers));

@@ -5,6 +5,7 @@ import static dev.cuboid.tests.raw.Raw.refused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
+
 import dev.cuboid.jcuda.Interop;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUcontext;
@@ -15,7 +16,6 @@ import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import org.junit.jupiter.api.Test;
-
 
 class PointerTest {
   /** How programs reach the protected members. */
@@ -52,7 +52,8 @@ class PointerTest {
     assertEquals(Pointer.to(array).withByteOffset(20), Pointer.toBuffer(slice));
 
     IntBuffer direct = ByteBuffer.allocateDirect(40).asIntBuffer().position(3);
-    assertEquals(Interop.address(Pointer.to(direct)) + 12, Interop.address(Pointer.toBuffer(direct)));
+    assertEquals(
+        Interop.address(Pointer.to(direct)) + 12, Interop.address(Pointer.toBuffer(direct)));
   }
 
   @Test

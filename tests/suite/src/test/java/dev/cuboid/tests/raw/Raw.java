@@ -14,6 +14,7 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamCreate;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUDA_ARRAY3D_DESCRIPTOR;
 import dev.cuboid.jcuda.driver.CUarray;
@@ -24,7 +25,6 @@ import dev.cuboid.jcuda.driver.CUresult;
 import dev.cuboid.jcuda.driver.CUstream;
 import java.util.Arrays;
 import org.junit.jupiter.api.function.Executable;
-
 
 /** Short forms of what most tests of the raw layer do. */
 final class Raw {

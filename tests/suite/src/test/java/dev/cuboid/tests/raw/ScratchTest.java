@@ -3,13 +3,13 @@ package dev.cuboid.tests.raw;
 import static dev.cuboid.tests.raw.Raw.refused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import dev.cuboid.internal.natives.NativeLibrary;
 import dev.cuboid.internal.natives.Scratch;
 import java.nio.ByteBuffer;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-
 
 class ScratchTest {
   @BeforeAll

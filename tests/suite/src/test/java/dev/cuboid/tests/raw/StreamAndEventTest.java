@@ -32,6 +32,7 @@ import static dev.cuboid.tests.raw.Raw.readFloats;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.cuboid.jcuda.Interop;
 import dev.cuboid.jcuda.driver.CUaccessPolicyWindow;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
@@ -43,7 +44,6 @@ import dev.cuboid.tests.support.GpuOnly;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-
 
 @ExtendWith(OwnContext.class)
 class StreamAndEventTest {
@@ -68,11 +68,14 @@ class StreamAndEventTest {
     CUstream stream = newStream();
     CUdeviceptr memory = deviceFloats(1024);
     var window =
-        new CUaccessPolicyWindow(memory, 4096, 0.5f, CU_ACCESS_PROPERTY_PERSISTING, CU_ACCESS_PROPERTY_STREAMING);
+        new CUaccessPolicyWindow(
+            memory, 4096, 0.5f, CU_ACCESS_PROPERTY_PERSISTING, CU_ACCESS_PROPERTY_STREAMING);
     CUstreamAttrValue both = new CUstreamAttrValue(window, CU_SYNC_POLICY_YIELD);
     CUstreamAttrValue read = new CUstreamAttrValue();
     for (int attribute :
-        new int[] {CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW, CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY}) {
+        new int[] {
+          CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW, CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY
+        }) {
       ok(cuStreamSetAttribute(stream, attribute, both));
       ok(cuStreamGetAttribute(stream, attribute, read));
     }
@@ -111,7 +114,9 @@ class StreamAndEventTest {
     CUstream stream = newStream();
     ok(cuStreamBatchMemOp(stream, 1, new CUstreamBatchMemOpParams[] {write}, 0));
     ok(cuStreamWriteValue32(stream, memory.withByteOffset(4), Float.floatToIntBits(7), 0));
-    ok(cuStreamWaitValue32(stream, memory.withByteOffset(4), Float.floatToIntBits(7), CU_STREAM_WAIT_VALUE_EQ));
+    ok(
+        cuStreamWaitValue32(
+            stream, memory.withByteOffset(4), Float.floatToIntBits(7), CU_STREAM_WAIT_VALUE_EQ));
     assertArrayEquals(new float[] {6, 7}, readFloats(memory, 2));
   }
 }

@@ -54,6 +54,7 @@ import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.raw.Raw.readFloats;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUDA_ARRAY3D_DESCRIPTOR;
 import dev.cuboid.jcuda.driver.CUDA_RESOURCE_DESC;
@@ -69,7 +70,6 @@ import java.util.Arrays;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-
 
 @ExtendWith(OwnContext.class)
 class TextureAndSurfaceTest {
@@ -102,7 +102,10 @@ class TextureAndSurfaceTest {
     resource.linear_devPtr = out;
     CUtexObject texture = new CUtexObject();
     ok(cuTexObjectCreate(texture, resource, sampling, null));
-    assertEquals(4.25f, fetch("fetchObject", Pointer.to(out), Pointer.to(texture), Pointer.to(new float[] {0.75f})));
+    assertEquals(
+        4.25f,
+        fetch(
+            "fetchObject", Pointer.to(out), Pointer.to(texture), Pointer.to(new float[] {0.75f})));
 
     CUDA_RESOURCE_DESC reportedResource = new CUDA_RESOURCE_DESC();
     ok(cuTexObjectGetResourceDesc(reportedResource, texture));
@@ -170,7 +173,10 @@ class TextureAndSurfaceTest {
     CUsurfref canvas = new CUsurfref();
     ok(cuModuleGetSurfRef(canvas, kernels.module(), "canvas"));
     ok(cuSurfRefSetArray(canvas, array, 0));
-    ok(Kernels.launch(kernels.function("paint"), Pointer.to(Pointer.to(surface), Pointer.to(new float[] {9}))));
+    ok(
+        Kernels.launch(
+            kernels.function("paint"),
+            Pointer.to(Pointer.to(surface), Pointer.to(new float[] {9}))));
     float[] painted = poison(3);
     ok(cuMemcpyAtoH(Pointer.to(painted), array, 0, 12));
     assertArrayEquals(new float[] {4, 9, 9}, painted);

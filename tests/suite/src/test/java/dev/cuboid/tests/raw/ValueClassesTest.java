@@ -4,6 +4,7 @@ import static dev.cuboid.jcuda.driver.CUjit_option.CU_JIT_INFO_LOG_BUFFER;
 import static dev.cuboid.jcuda.driver.CUjit_option.CU_JIT_MAX_REGISTERS;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.cuboid.jcuda.cuComplex;
 import dev.cuboid.jcuda.cuDoubleComplex;
 import dev.cuboid.jcuda.driver.CUevent_flags;
@@ -11,7 +12,6 @@ import dev.cuboid.jcuda.driver.CUmemLocation;
 import dev.cuboid.jcuda.driver.CUmemorytype;
 import dev.cuboid.jcuda.driver.JITOptions;
 import org.junit.jupiter.api.Test;
-
 
 class ValueClassesTest {
   @Test
@@ -25,11 +25,13 @@ class ValueClassesTest {
   @Test
   void structsAndOptionsPrintTheirFields() {
     assertEquals("CUmemLocation[type=1,id=2]", new CUmemLocation(1, 2).toString());
-    assertEquals("CUmemLocation:\n    type=1\n    id=2", new CUmemLocation(1, 2).toFormattedString());
+    assertEquals(
+        "CUmemLocation:\n    type=1\n    id=2", new CUmemLocation(1, 2).toFormattedString());
     JITOptions options = new JITOptions();
     options.putInt(CU_JIT_MAX_REGISTERS, 32);
     options.putBytes(CU_JIT_INFO_LOG_BUFFER, new byte[] {'h', 'i', 0, 'x'});
-    assertEquals("JITOptions[CU_JIT_MAX_REGISTERS=32,CU_JIT_INFO_LOG_BUFFER=hi]", options.toString());
+    assertEquals(
+        "JITOptions[CU_JIT_MAX_REGISTERS=32,CU_JIT_INFO_LOG_BUFFER=hi]", options.toString());
   }
 
   @Test
