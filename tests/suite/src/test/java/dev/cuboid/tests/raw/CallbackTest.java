@@ -80,6 +80,7 @@ class CallbackTest {
   }
 
   @Test
+  @GpuOnly
   void anOccupancyQueryAsksJavaAndRethrows() {
     CUfunction scale = Kernels.load().function("scale");
     int[] grid = {-1};

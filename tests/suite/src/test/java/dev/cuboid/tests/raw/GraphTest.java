@@ -153,6 +153,7 @@ class GraphTest {
   }
 
   @Test
+  @GpuOnly
   void aKernelNodesParametersCanBeReadEditedAndSet() {
     ok(cuGraphAddKernelNode(node, graph, null, 0, scaleBy(3)));
     CUDA_KERNEL_NODE_PARAMS read = new CUDA_KERNEL_NODE_PARAMS();

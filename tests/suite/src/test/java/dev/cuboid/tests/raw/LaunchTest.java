@@ -48,6 +48,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+@GpuOnly
 @ExtendWith(OwnContext.class)
 class LaunchTest {
   private final Kernels kernels = Kernels.load();

@@ -46,6 +46,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
+@GpuOnly
 @ExtendWith(OwnContext.class)
 class ModuleLoadingTest {
   private final byte[] ptx = Kernels.ptx().getBytes(UTF_8);

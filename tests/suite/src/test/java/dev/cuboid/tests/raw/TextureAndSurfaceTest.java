@@ -66,11 +66,13 @@ import dev.cuboid.jcuda.driver.CUsurfObject;
 import dev.cuboid.jcuda.driver.CUsurfref;
 import dev.cuboid.jcuda.driver.CUtexObject;
 import dev.cuboid.jcuda.driver.CUtexref;
+import dev.cuboid.tests.support.GpuOnly;
 import java.util.Arrays;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+@GpuOnly
 @ExtendWith(OwnContext.class)
 class TextureAndSurfaceTest {
   private final Kernels kernels = Kernels.load();
