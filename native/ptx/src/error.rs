@@ -1,0 +1,106 @@
+//! Why a module was refused, and why a launch failed.
+
+use std::fmt;
+
+use crate::Allocation;
+
+/// PTX that is malformed, or that uses something which is not emulated.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LoadError {
+    /// The line of the PTX text, counted from 1.
+    pub line: u32,
+    pub message: String,
+}
+
+impl LoadError {
+    pub(crate) fn new(line: u32, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { line, message }
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.message)
+    }
+}
+
+impl std::error::Error for LoadError {}
+
+/// What ended a launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    OutOfBounds,
+    Freed,
+    /// An access to the bytes between the rows of pitched memory.
+    Padding,
+    Misaligned,
+    /// A texture or surface that does not exist, or does not suit the instruction.
+    InvalidTexture,
+    Assert,
+    Trap,
+    /// A barrier or a warp-wide instruction that can never complete.
+    Deadlock,
+    Cancelled,
+    StackOverflow,
+    /// A call through a pointer that is not a function of that signature.
+    InvalidCall,
+    InvalidLaunch,
+    OutOfResources,
+}
+
+/// A line of the CUDA source, known when the PTX was compiled with `-lineinfo` or `-G`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceLine {
+    pub file: String,
+    pub line: u32,
+}
+
+/// A failed launch. Its `Display` is a complete message for the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub kernel: String,
+    pub block: [u32; 3],
+    pub thread: [u32; 3],
+    /// Zero when no instruction is to blame; `block` and `thread` then mean nothing.
+    pub ptx_line: u32,
+    pub source: Option<SourceLine>,
+    pub allocation: Option<Allocation>,
+    pub detail: String,
+}
+
+impl Fault {
+    /// A fault that has yet to be told where it happened.
+    #[cold]
+    pub(crate) fn new(kind: FaultKind, detail: impl Into<String>) -> Box<Self> {
+        Box::new(Self {
+            kind,
+            kernel: String::new(),
+            block: [0; 3],
+            thread: [0; 3],
+            ptx_line: 0,
+            source: None,
+            allocation: None,
+            detail: detail.into(),
+        })
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "kernel {}", self.kernel)?;
+        if self.ptx_line != 0 {
+            for (name, [x, y, z]) in [("block", self.block), ("thread", self.thread)] {
+                write!(f, ", {name} ({x}, {y}, {z})")?;
+            }
+            match &self.source {
+                Some(source) => write!(f, ", at {}:{}", source.file, source.line)?,
+                None => write!(f, ", at line {} of its PTX", self.ptx_line)?,
+            }
+        }
+        write!(f, ": {}", self.detail)
+    }
+}
+
+impl std::error::Error for Fault {}

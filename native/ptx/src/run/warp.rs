@@ -1,0 +1,334 @@
+//! Schedules the diverged parts of a warp.
+//!
+//! Lanes at the same place in the program form a path. The path that is furthest behind runs, so that
+//! the others are caught up with and merged where the control flow joins. A path that loops for long
+//! steps aside, since it may be waiting for a lock that another path holds.
+
+use super::block::BARRIERS;
+use super::grid::Grid;
+use super::interpret::{Context, Event, Interpreter};
+use super::{Outcome, collective};
+use crate::lanes::{Mask, Row, WARP_SIZE, first_lane};
+use crate::program::{Action, Barrier, Function, Program, Register, Source};
+use crate::{Fault, FaultKind, SourceLine};
+
+/// How many backward jumps a path may take before it steps aside.
+const FUEL: i64 = 1 << 16;
+/// The fuel that an atomic or volatile access takes: a loop around one is likely to be waiting.
+pub const POLLING_COST: i64 = FUEL / 16;
+
+/// Where a call's registers and local memory start.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Frame {
+    pub function: usize,
+    pub registers: usize,
+    pub local: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Ready,
+    Yielded,
+    AtBarrier,
+    AtCollective,
+}
+
+#[derive(Clone)]
+pub struct Path {
+    pub pc: usize,
+    pub mask: Mask,
+    pub state: State,
+    pub frame: Frame,
+    /// The place and the frame of each call in progress, outermost first.
+    pub callers: Vec<(usize, Frame)>,
+}
+
+impl Path {
+    /// The place of each call in progress, then the current place.
+    fn places(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.callers.iter().map(|caller| caller.0).chain([self.pc])
+    }
+
+    /// Moves some of the lanes to a new path.
+    pub fn split_off(&mut self, mask: Mask) -> Self {
+        self.mask &= !mask;
+        Self {
+            mask,
+            ..self.clone()
+        }
+    }
+}
+
+/// The private state of a warp's threads. A lane only ever touches its own column, so paths whose
+/// frames overlap do not disturb one another.
+#[derive(Default)]
+pub struct Threads {
+    /// Which warp of its block this is.
+    pub index: usize,
+    /// The lanes that have not exited.
+    pub live: Mask,
+    #[expect(clippy::vec_box, reason = "a result is swapped in, not copied")]
+    registers: Vec<Box<Row>>,
+    pub local: [Vec<u128>; WARP_SIZE],
+}
+
+impl Threads {
+    pub fn reserve(&mut self, frame: Frame, function: &Function) {
+        let registers = frame.registers + function.registers;
+        if self.registers.len() < registers {
+            self.registers.resize_with(registers, Box::default);
+        }
+        let words = (frame.local + function.frame_bytes).div_ceil(size_of::<u128>());
+        if self.local[0].len() < words {
+            self.local
+                .iter_mut()
+                .for_each(|stack| stack.resize(words, 0));
+        }
+    }
+
+    #[inline]
+    pub fn read<'a>(&'a self, program: &'a Program, frame: Frame, source: Source) -> &'a Row {
+        match source {
+            Source::Register(register) => &self.registers[frame.registers + register as usize],
+            Source::Constant(index) => &program.constants[index as usize],
+        }
+    }
+
+    pub fn write(&mut self, frame: Frame, register: Register, mask: Mask, value: &Row) {
+        self.registers[frame.registers + register as usize].blend(value, mask);
+    }
+
+    /// Like `write`, but may leave anything in `value`.
+    #[inline]
+    pub fn commit(&mut self, frame: Frame, register: Register, mask: Mask, value: &mut Box<Row>) {
+        if mask == self.live {
+            std::mem::swap(
+                &mut self.registers[frame.registers + register as usize],
+                value,
+            );
+        } else {
+            self.write(frame, register, mask, value);
+        }
+    }
+}
+
+pub enum Status {
+    Finished,
+    Yielded,
+    Arrived(Arrival),
+}
+
+/// A whole warp at a barrier.
+pub struct Arrival {
+    pub kind: Barrier,
+    pub barrier: usize,
+    /// The number of threads that take part, or 0 for all.
+    pub expected: usize,
+    pub threads: u32,
+    pub votes: u32,
+}
+
+#[derive(Default)]
+pub struct Warp {
+    threads: Threads,
+    paths: Vec<Path>,
+    fuel: i64,
+    results: [Box<Row>; 4],
+}
+
+impl Warp {
+    pub fn start(&mut self, grid: &Grid<'_>, index: usize) {
+        let function = &grid.program.functions[grid.entry.function];
+        let frame = Frame {
+            function: grid.entry.function,
+            ..Frame::default()
+        };
+        let lanes = (grid.block_threads - index * WARP_SIZE).min(WARP_SIZE);
+        self.threads.index = index;
+        self.threads.live = Mask::MAX >> (WARP_SIZE - lanes);
+        self.threads.reserve(frame, function);
+        self.fuel = FUEL;
+        self.paths.push(Path {
+            pc: function.start,
+            mask: self.threads.live,
+            state: State::Ready,
+            frame,
+            callers: Vec::new(),
+        });
+    }
+
+    /// Runs until no path can go on by itself.
+    pub fn run(&mut self, context: &mut Context<'_>) -> Outcome<Status> {
+        let grid = context.grid;
+        while let Some((mut path, limit)) = self.take_next_path() {
+            let mut interpreter = Interpreter {
+                context,
+                threads: &mut self.threads,
+                path: &mut path,
+                fuel: &mut self.fuel,
+                lane: 0,
+            };
+            let event = interpreter.run(limit, &mut self.results);
+            let lane = interpreter.lane;
+            match event.map_err(|fault| self.blame(fault, grid, context.block, &path, lane))? {
+                Event::Moved => {}
+                Event::Diverged(other) => self.paths.push(other),
+                Event::Exited => self.threads.live &= !path.mask,
+                Event::OutOfFuel => (path.state, self.fuel) = (State::Yielded, FUEL),
+            }
+            if path.mask & self.threads.live != 0 {
+                self.paths.push(path);
+            }
+            if self
+                .paths
+                .iter()
+                .any(|path| path.state == State::AtCollective)
+            {
+                collective::complete(
+                    grid.program,
+                    &mut self.threads,
+                    &mut self.paths,
+                    &mut self.results,
+                );
+            }
+        }
+        let mut yielded = false;
+        for path in self
+            .paths
+            .iter_mut()
+            .filter(|path| path.state == State::Yielded)
+        {
+            (path.state, yielded) = (State::Ready, true);
+        }
+        if self.paths.is_empty() {
+            Ok(Status::Finished)
+        } else if yielded {
+            Ok(Status::Yielded)
+        } else {
+            let arrival = self.arrival(grid.program);
+            arrival
+                .map(Status::Arrived)
+                .map_err(|detail| self.deadlock(grid, context.block, detail))
+        }
+    }
+
+    /// The ready path that is furthest behind, and the op at which it would meet another.
+    fn take_next_path(&mut self) -> Option<(Path, usize)> {
+        let ready = self
+            .paths
+            .iter()
+            .enumerate()
+            .filter(|(_, path)| path.state == State::Ready);
+        let (index, _) = ready.min_by(|(_, a), (_, b)| a.places().cmp(b.places()))?;
+        let mut path = self.paths.swap_remove(index);
+        let mut limit = usize::MAX;
+        self.paths.retain(|other| {
+            if !matches!(other.state, State::Ready | State::Yielded)
+                || other.callers != path.callers
+            {
+                return true;
+            }
+            if other.pc == path.pc {
+                path.mask |= other.mask;
+            } else if other.pc > path.pc {
+                limit = limit.min(other.pc);
+            }
+            other.pc != path.pc
+        });
+        Some((path, limit))
+    }
+
+    /// Given that every path waits, the barrier that they all wait at, or why there is none.
+    fn arrival(&self, program: &Program) -> Result<Arrival, String> {
+        let mut arrival: Option<Arrival> = None;
+        for path in &self.paths {
+            let op = &program.ops[path.pc];
+            let input = |index: usize| self.threads.read(program, path.frame, op.inputs[index]);
+            let number = |index: usize| input(index)[first_lane(path.mask)] as u32 as usize;
+            let Action::Barrier(kind) = op.action else {
+                return Err(format!(
+                    "lanes {:#010x} wait for the rest of the mask {:#010x}, which never comes",
+                    path.mask,
+                    number(0),
+                ));
+            };
+            let arrival = arrival.get_or_insert(Arrival {
+                kind,
+                barrier: number(0),
+                expected: number(1),
+                threads: self.threads.live.count_ones(),
+                votes: 0,
+            });
+            if number(0) >= BARRIERS {
+                return Err(format!(
+                    "there is no barrier {}: a block has {BARRIERS}",
+                    number(0)
+                ));
+            }
+            if number(0) != arrival.barrier {
+                return Err(format!(
+                    "one warp waits at barriers {} and {}",
+                    arrival.barrier,
+                    number(0)
+                ));
+            }
+            if !op.outputs.is_empty() {
+                arrival.votes += (input(2).truth() & path.mask).count_ones();
+            }
+        }
+        arrival.ok_or_else(String::new)
+    }
+
+    /// Moves past a barrier at which `votes` of `threads` gave a true predicate.
+    pub fn leave_barrier(&mut self, program: &Program, threads: u32, votes: u32) {
+        for path in &mut self.paths {
+            let op = &program.ops[path.pc];
+            if let Some(&output) = op.outputs.first() {
+                let result = match op.action {
+                    Action::Barrier(Barrier::All) => u64::from(votes == threads),
+                    Action::Barrier(Barrier::Any) => u64::from(votes > 0),
+                    _ => votes.into(),
+                };
+                self.threads
+                    .write(path.frame, output, path.mask, &Row::splat(result));
+            }
+            path.pc += 1;
+            path.state = State::Ready;
+        }
+    }
+
+    pub fn deadlock(&self, grid: &Grid<'_>, block: [u32; 3], detail: String) -> Box<Fault> {
+        let at_collective = self
+            .paths
+            .iter()
+            .find(|path| path.state == State::AtCollective);
+        let path = at_collective.unwrap_or(&self.paths[0]);
+        let fault = Fault::new(FaultKind::Deadlock, detail);
+        self.blame(fault, grid, block, path, first_lane(path.mask))
+    }
+
+    /// Tells a fault where it happened. A function from another file is blamed on its caller.
+    fn blame(
+        &self,
+        mut fault: Box<Fault>,
+        grid: &Grid<'_>,
+        block: [u32; 3],
+        path: &Path,
+        lane: usize,
+    ) -> Box<Fault> {
+        let program = grid.program;
+        let sources = || path.places().filter_map(|pc| program.origins[pc].source);
+        let kernel_file = sources().next().map(|(file, _)| file);
+        let source = sources().rfind(|&(file, _)| Some(file) == kernel_file);
+        fault.block = block;
+        fault.thread = grid.thread_indices[self.threads.index]
+            .each_ref()
+            .map(|row| row[lane] as u32);
+        fault.ptx_line = program.origins[path.pc].ptx_line;
+        fault.source = source.map(|(file, line)| SourceLine {
+            file: program.source_files[file as usize].clone(),
+            line,
+        });
+        fault
+    }
+}

@@ -1,0 +1,56 @@
+//! Threads that wait for one another make progress, and diverged ones meet again.
+
+mod support;
+
+use support::{POISON, Rig};
+
+#[test]
+fn a_spin_lock_serves_every_thread_of_every_block() {
+    let mut rig = Rig::new(2, 96).zeroed();
+    rig.blocks = 100;
+    let body =
+        "spin: atom.global.cas.b32 %r0, [%data], 0, 1; setp.ne.u32 %p0, %r0, 0; @%p0 bra spin;
+        ld.global.u32 %r1, [%data+4]; add.u32 %r1, %r1, 1; st.global.u32 [%data+4], %r1;
+        membar.gl; atom.global.exch.b32 %r0, [%data], 0;";
+    assert_eq!(rig.run("", body).unwrap(), [0, 9600]);
+}
+
+#[test]
+fn a_block_may_wait_for_later_ones() {
+    let mut rig = Rig::new(1, 1).zeroed();
+    rig.blocks = 20;
+    let body = "red.global.add.u32 [%data], 1;
+        spin: ld.volatile.global.u32 %r0, [%data]; setp.lt.u32 %p0, %r0, 20; @%p0 bra spin;";
+    assert_eq!(rig.run("", body).unwrap(), [20]);
+}
+
+#[test]
+fn lanes_meet_again_after_loops_of_different_lengths() {
+    let body =
+        "mov.u32 %r0, 0; again: add.u32 %r0, %r0, 1; setp.lt.u32 %p0, %r0, %t; @%p0 bra again;
+        activemask.b32 %r1; st.global.u32 [%mine], %r1;";
+    assert_eq!(Rig::new(20, 20).run("", body).unwrap(), [0xf_ffff; 20]);
+}
+
+#[test]
+fn shuffles_in_two_branches_exchange_values() {
+    let body = "setp.lt.u32 %p0, %t, 16; add.u32 %r1, %t, 100;
+        @%p0 shfl.sync.bfly.b32 %r0, %t, 16, 31, -1; @!%p0 shfl.sync.bfly.b32 %r0, %r1, 16, 31, -1;
+        st.global.u32 [%mine], %r0;";
+    let expected: Vec<_> = (116..132).chain(0..16).collect();
+    assert_eq!(Rig::new(32, 32).run("", body).unwrap(), expected);
+}
+
+#[test]
+fn a_barrier_does_not_wait_for_threads_that_have_exited() {
+    let body = "setp.ge.u32 %p0, %t, 40; @%p0 ret; bar.red.popc.u32 %r0, 0, !%p0; st.global.u32 [%mine], %r0;";
+    let words = Rig::new(41, 128).run("", body).unwrap();
+    assert_eq!((&words[..40], words[40]), (&[40; 40][..], POISON));
+}
+
+#[test]
+fn an_indexed_jump_sends_each_lane_its_own_way() {
+    let body = "ways: .branchtargets a, b, c; mov.u32 %r0, 0; brx.idx %t, ways;
+        a: add.u32 %r0, %r0, 1; b: add.u32 %r0, %r0, 10; c: st.global.u32 [%mine], %r0;";
+    assert_eq!(Rig::new(3, 3).run("", body).unwrap(), [11, 10, 0]);
+}
