@@ -146,11 +146,12 @@ impl<T, Opaque> FromC<*mut Opaque> for Id<T> {
     }
 }
 
-/// A C value that is kept only to be handed back to the application.
+/// A C value that the application has asked us to keep, pointers and all.
 #[derive(Clone, Copy, Default)]
+#[repr(transparent)]
 pub struct Kept<T>(pub T);
 
-// SAFETY: the emulator never follows the pointers inside.
+// SAFETY: the driver API lets any thread use what it keeps, so the application allows for that.
 unsafe impl<T: Copy> Send for Kept<T> {}
 // SAFETY: as for `Send`.
 unsafe impl<T: Copy> Sync for Kept<T> {}

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ffi::{CString, c_char};
 use std::sync::Arc;
+use std::time::Instant;
 
 use cuboid_sys::*;
 
@@ -56,9 +57,12 @@ pub fn not_emulated(feature: &str) -> Error {
     Error::new(CUDA_ERROR_NOT_SUPPORTED, detail)
 }
 
+/// An error, and when it happened.
+pub type Occurrence = (Instant, Error);
+
 thread_local! {
     /// This thread's latest error of each code.
-    static LATEST: RefCell<HashMap<CUresult, Error>> = RefCell::default();
+    static LATEST: RefCell<HashMap<CUresult, Occurrence>> = RefCell::default();
     /// Keeps each string that was handed out until the same code is asked about again.
     static HANDED_OUT: RefCell<HashMap<CUresult, CString>> = RefCell::default();
 }
@@ -67,7 +71,7 @@ thread_local! {
 pub fn remember(error: Error) -> CUresult {
     let code = error.code;
     // A call from a thread's last destructors finds the storage gone, and goes unexplained.
-    let _ = LATEST.try_with(|latest| latest.borrow_mut().insert(code, error));
+    let _ = LATEST.try_with(|latest| latest.borrow_mut().insert(code, (Instant::now(), error)));
     code
 }
 
@@ -75,15 +79,16 @@ pub fn remember(error: Error) -> CUresult {
 ///
 /// `fault` is the latest kernel fault. It counts on every thread, since the one that asks is often
 /// not the one that waited.
-pub fn describe(code: CUresult, fault: Option<&Error>) -> Option<*const c_char> {
+pub fn describe(code: CUresult, fault: Option<&Occurrence>) -> Option<*const c_char> {
     let name = error_name(code)?.to_string_lossy();
     let mut text = match name.strip_prefix("CUDA_ERROR_") {
         Some(words) => words.replace('_', " ").to_lowercase(),
         None => "no error".to_owned(),
     };
     let own = LATEST.with_borrow(|latest| latest.get(&code).cloned());
-    let latest = fault.filter(|fault| fault.code == code).cloned().or(own);
-    if let Some(detail) = latest.and_then(|error| error.detail) {
+    let candidates = own.iter().chain(fault.filter(|it| it.1.code == code));
+    let latest = candidates.max_by_key(|(time, _)| time);
+    if let Some(detail) = latest.and_then(|(_, error)| error.detail.as_ref()) {
         text = format!("{text}: {}", detail.replace('\0', " "));
     }
     let text = CString::new(text).ok()?;

@@ -73,8 +73,8 @@ impl Control {
             Arrays => driver.arrays.count(),
             Streams => driver.streams.values().filter(|it| !it.built_in).count(),
             Events => driver.events.count(),
-            Modules => 0,
-            Textures => 0,
+            Modules => driver.modules.count(),
+            Textures => driver.textures.count() + driver.surfaces.count(),
             Graphs => driver.graphs.count() + driver.executables.count(),
         }
     }

@@ -4,6 +4,7 @@ use super::prelude::*;
 use crate::state::graph::{Executable, Graph, Node};
 use crate::work::copy::{BoxCopy, places_3d};
 use crate::work::fill::Fill;
+use crate::work::kernel::{Geometry, KernelLaunch};
 
 fn add(
     driver: &mut Locked,
@@ -47,6 +48,42 @@ fn host(parameters: Ptr<CUDA_HOST_NODE_PARAMS>) -> Result<Operation> {
     let call = parameters.read()?;
     ensure!(call.fn_.is_some());
     Ok(Operation::HostFunction(Kept(call)))
+}
+
+fn kernel(driver: &mut Locked, parameters: Ptr<CUDA_KERNEL_NODE_PARAMS>) -> Result<Operation> {
+    let it = parameters.read()?;
+    let grid = [it.gridDimX, it.gridDimY, it.gridDimZ];
+    let geometry = Geometry::new(
+        grid,
+        [it.blockDimX, it.blockDimY, it.blockDimZ],
+        it.sharedMemBytes,
+    );
+    // SAFETY: these two fields mean what the last two parameters of `cuLaunchKernel` do.
+    let (pointers, extra) = unsafe { (Ptr::new(it.kernelParams), Ptr::new(it.extra)) };
+    let launch = super::launch::prepare(driver, Id::of(it.func), geometry, pointers, extra)?;
+    Ok(Operation::Kernel(launch.into()))
+}
+
+fn describe(launch: &KernelLaunch) -> CUDA_KERNEL_NODE_PARAMS {
+    let Geometry {
+        grid,
+        block,
+        dynamic_shared,
+        ..
+    } = launch.geometry;
+    CUDA_KERNEL_NODE_PARAMS {
+        func: launch.function.handle(),
+        gridDimX: grid[0],
+        gridDimY: grid[1],
+        gridDimZ: grid[2],
+        blockDimX: block[0],
+        blockDimY: block[1],
+        blockDimZ: block[2],
+        sharedMemBytes: dynamic_shared,
+        kernelParams: launch.parameter_pointers(),
+        ctx: launch.context.handle(),
+        ..Default::default()
+    }
 }
 
 pub fn cuGraphNodeGetType(
@@ -194,5 +231,47 @@ pub fn cuGraphExecHostNodeSetParams(
     parameters: Ptr<CUDA_HOST_NODE_PARAMS>,
 ) -> Result {
     let operation = host(parameters)?;
+    replace(&mut driver.executable(id)?.step(node)?.operation, operation)
+}
+
+pub fn cuGraphAddKernelNode_v2(
+    driver: &mut Locked,
+    out: Ptr<CUgraphNode>,
+    graph: Id<Graph>,
+    after: Ptr<CUgraphNode>,
+    count: usize,
+    parameters: Ptr<CUDA_KERNEL_NODE_PARAMS>,
+) -> Result {
+    let operation = kernel(driver, parameters)?;
+    add(driver, out, graph, after, count, operation)
+}
+
+pub fn cuGraphKernelNodeGetParams_v2(
+    driver: &mut Locked,
+    node: Id<Node>,
+    out: Ptr<CUDA_KERNEL_NODE_PARAMS>,
+) -> Result {
+    match &driver.node(node)?.operation {
+        Operation::Kernel(launch) => out.write(describe(launch)),
+        _ => Err(wrong_type()),
+    }
+}
+
+pub fn cuGraphKernelNodeSetParams_v2(
+    driver: &mut Locked,
+    node: Id<Node>,
+    parameters: Ptr<CUDA_KERNEL_NODE_PARAMS>,
+) -> Result {
+    let operation = kernel(driver, parameters)?;
+    replace(&mut driver.node(node)?.operation, operation)
+}
+
+pub fn cuGraphExecKernelNodeSetParams_v2(
+    driver: &mut Locked,
+    id: Id<Executable>,
+    node: Id<Node>,
+    parameters: Ptr<CUDA_KERNEL_NODE_PARAMS>,
+) -> Result {
+    let operation = kernel(driver, parameters)?;
     replace(&mut driver.executable(id)?.step(node)?.operation, operation)
 }

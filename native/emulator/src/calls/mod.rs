@@ -13,12 +13,17 @@ pub mod copy;
 pub mod device;
 pub mod event;
 pub mod fill;
+pub mod function;
 pub mod graph;
 pub mod graph_executable;
 pub mod graph_node;
 pub mod host_memory;
+pub mod launch;
 pub mod memory;
+pub mod module;
 pub mod stream;
+pub mod texture_object;
+pub mod texture_reference;
 
 mod prelude {
     pub use std::ffi::{c_char, c_void};

@@ -3,9 +3,11 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::thread::ThreadId;
+use std::time::Instant;
 
 use cuboid_sys::*;
 
+use super::memory::Owner;
 use super::stream::Stream;
 use super::{Driver, Id, Locked};
 use crate::error::{Error, Result, require};
@@ -89,6 +91,12 @@ impl Driver {
         Ok(id)
     }
 
+    pub fn current_owner(&mut self) -> Result<Owner> {
+        let context = self.current()?;
+        let device = self.context(context)?.device;
+        Ok(Owner { context, device })
+    }
+
     pub fn current_life(&mut self) -> Result<&mut Life> {
         self.healthy(self.top()?)
     }
@@ -108,7 +116,7 @@ impl Driver {
     pub fn record_fault(&mut self, id: Id<Context>, error: Error) {
         if let Ok(life) = self.healthy(id) {
             life.fault = Some(error.clone());
-            self.latest_fault = Some(error);
+            self.latest_fault = Some((Instant::now(), error));
         }
     }
 
@@ -116,6 +124,14 @@ impl Driver {
     pub fn end_life(&mut self, id: Id<Context>) -> Result {
         self.contexts.get_mut(id)?.life = None;
         self.abandon_captures(id);
+        let modules = self.modules.iter().filter(|(_, it)| it.context == id);
+        for module in modules.map(|(module, _)| module).collect::<Vec<_>>() {
+            self.remove_module(module)?;
+        }
+        self.linkers.retain(|it| it.context != id);
+        self.textures.retain(|it| it.context != id);
+        self.surfaces.retain(|it| it.context != id);
+        self.texture_references.retain(|it| it.context != id);
         self.memory.free_all_of(id);
         self.arrays.retain(|it| it.block.owner.context != id);
         self.streams.retain(|it| it.context != id);

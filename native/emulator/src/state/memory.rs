@@ -29,6 +29,8 @@ pub enum Kind {
     Device,
     Managed,
     Array,
+    /// A module's global or constant.
+    Variable,
     Pinned,
     /// The application's own memory.
     Registered,
@@ -162,8 +164,24 @@ impl AddressSpace {
     }
 
     /// The last block, live or freed, that starts at or below an address.
-    pub fn at_or_below(&self, address: u64) -> Option<&Arc<Block>> {
+    fn at_or_below(&self, address: u64) -> Option<&Arc<Block>> {
         Some(self.blocks.range(..=address).next_back()?.1)
+    }
+
+    /// The block, live or freed, that holds an address, or else misses it most narrowly.
+    pub fn nearest(&self, address: u64) -> Option<&Arc<Block>> {
+        let above = self.blocks.range(address..).next().map(|(_, it)| it);
+        let distance = |it: &&Arc<Block>| {
+            let (before, after) = (
+                it.start.saturating_sub(address),
+                address.saturating_sub(it.end()),
+            );
+            (before + after, address >= it.end())
+        };
+        self.at_or_below(address)
+            .into_iter()
+            .chain(above)
+            .min_by_key(distance)
     }
 
     /// The live block that holds an address.
@@ -313,12 +331,6 @@ fn charge(request: &Request) -> usize {
 }
 
 impl Locked {
-    pub fn current_owner(&mut self) -> Result<Owner> {
-        let context = self.current()?;
-        let device = self.context(context)?.device;
-        Ok(Owner { context, device })
-    }
-
     /// Allocates poisoned memory in the current context.
     pub fn allocate(&mut self, request: Request) -> Result<Arc<Block>> {
         let owner = self.current_owner()?;

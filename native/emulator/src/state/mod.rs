@@ -4,10 +4,13 @@ pub mod array;
 pub mod capture;
 pub mod context;
 pub mod graph;
+pub mod jit_log;
 pub mod memory;
+pub mod module;
 pub mod settings;
 pub mod stream;
 mod table;
+pub mod texture;
 
 use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;
@@ -17,7 +20,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 pub use table::{Id, Table};
 
-use crate::error::Error;
+use crate::error::Occurrence;
 use crate::work::Queue;
 
 #[derive(Default)]
@@ -28,6 +31,13 @@ pub struct Driver {
     pub contexts: Table<context::Context>,
     pub memory: memory::AddressSpace,
     pub arrays: Table<array::Array>,
+    pub modules: Table<module::Module>,
+    pub functions: Table<module::Function>,
+    pub linkers: Table<module::Linker>,
+    pub textures: Table<texture::TextureObject>,
+    pub surfaces: Table<texture::SurfaceObject>,
+    pub texture_references: Table<texture::TextureReference>,
+    pub surface_references: Table<texture::SurfaceReference>,
     pub streams: Table<stream::Stream>,
     pub events: Table<stream::Event>,
     pub captures: Table<capture::Capture>,
@@ -35,7 +45,7 @@ pub struct Driver {
     pub nodes: Table<graph::Node>,
     pub executables: Table<graph::Executable>,
     pub queue: Queue,
-    pub latest_fault: Option<Error>,
+    pub latest_fault: Option<Occurrence>,
 }
 
 static DRIVER: LazyLock<Mutex<Driver>> = LazyLock::new(Mutex::default);

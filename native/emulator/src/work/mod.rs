@@ -3,6 +3,7 @@
 
 pub mod copy;
 pub mod fill;
+pub mod kernel;
 mod queue;
 pub mod signal;
 
@@ -35,6 +36,7 @@ pub enum Operation {
     Timestamp(Arc<OnceLock<Instant>>),
     Copy(Arc<copy::BoxCopy>),
     Fill(Arc<fill::Fill>),
+    Kernel(Arc<kernel::KernelLaunch>),
     Signal(Arc<signal::Signal>),
     HostFunction(Kept<CUDA_HOST_NODE_PARAMS>),
     Callback(Kept<(CUstreamCallback, CUstream, *mut c_void)>),
@@ -43,6 +45,7 @@ pub enum Operation {
 impl Operation {
     pub fn node_type(&self) -> CUgraphNodeType {
         match self {
+            Self::Kernel(_) => CU_GRAPH_NODE_TYPE_KERNEL,
             Self::Copy(_) => CU_GRAPH_NODE_TYPE_MEMCPY,
             Self::Fill(_) => CU_GRAPH_NODE_TYPE_MEMSET,
             Self::Signal(_) => CU_GRAPH_NODE_TYPE_BATCH_MEM_OP,
@@ -80,6 +83,7 @@ impl Operation {
                 time.get_or_init(Instant::now);
                 Ok(())
             }
+            Self::Kernel(launch) => launch.run(),
             Self::Copy(copy) => copy.run(),
             Self::Fill(fill) => fill.run(),
             Self::Signal(signal) => signal.run(context),

@@ -1,0 +1,59 @@
+package dev.cuboid.tests.emulator;
+
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDeviceGet;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDeviceGetCount;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDeviceTotalMem;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuInit;
+import static dev.cuboid.jcuda.driver.JCudaDriver.setExceptionsEnabled;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.cuboid.jcuda.driver.CUdevice;
+import dev.cuboid.tests.support.ChildJvm;
+import dev.cuboid.tests.support.EmulatorOnly;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The {@code cuboid.emulator.*} properties take effect before the first driver call. */
+@EmulatorOnly
+class PropertiesTest {
+  @Test
+  void devicesAndMemory() throws Exception {
+    assertPrints("4 devices of 67108864 bytes", "devices=4", "memoryMiB=64");
+  }
+
+  @Test
+  void noDevice() throws Exception {
+    assertPrints("CUDA_ERROR_NO_DEVICE", "devices=0");
+  }
+
+  @Test
+  void theFailingCall() throws Exception {
+    assertPrints("told to fail this call of cuDeviceGetCount", "failCall=2");
+  }
+
+  @Test
+  void aBadValueIsNamed() throws Exception {
+    assertPrints("cuboid.emulator.checkPadding is \"off\"", "checkPadding=off");
+  }
+
+  private static void assertPrints(String expected, String... settings) throws Exception {
+    List<String> options = Stream.of(settings).map(it -> "-Dcuboid.emulator." + it).toList();
+    String output = ChildJvm.run(Describe.class, options).output();
+    assertTrue(output.contains(expected), output);
+  }
+
+  static final class Describe {
+    public static void main(String[] arguments) {
+      int[] count = {-1};
+      long[] bytes = {-1};
+      var device = new CUdevice();
+      setExceptionsEnabled(true);
+      cuInit(0);
+      cuDeviceGetCount(count);
+      cuDeviceGet(device, 0);
+      cuDeviceTotalMem(bytes, device);
+      System.out.println(count[0] + " devices of " + bytes[0] + " bytes");
+    }
+  }
+}
