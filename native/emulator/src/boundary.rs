@@ -21,8 +21,18 @@ const UNCOUNTED: [&str; 4] = [
     "cuCtxSetLimit",
 ];
 
+/// Calls that only name a context or make it current. A GPU answers them even after a fault, and
+/// code that frees anything relies on that, so they are neither counted nor failed on request.
+const BOOKKEEPING: [&str; 5] = [
+    "cuCtxGetId",
+    "cuCtxGetCurrent",
+    "cuCtxSetCurrent",
+    "cuCtxPushCurrent_v2",
+    "cuCtxPopCurrent_v2",
+];
+
 /// Parts of the names of the calls that give something back.
-const RELEASING: [&str; 6] = ["Free", "Destroy", "Unload", "Unregister", "Release", "Pop"];
+const RELEASING: [&str; 5] = ["Free", "Destroy", "Unload", "Unregister", "Release"];
 
 fn enter(name: &str, call: impl FnOnce(&mut Locked) -> Result) -> CUresult {
     let outcome = catching(|| {
@@ -36,6 +46,9 @@ fn enter(name: &str, call: impl FnOnce(&mut Locked) -> Result) -> CUresult {
         }
         let ready = driver.initialized || matches!(name, "cuInit" | "cuDriverGetVersion");
         require(ready, CUDA_ERROR_NOT_INITIALIZED)?;
+        if BOOKKEEPING.contains(&name) {
+            return call(driver);
+        }
         let Some(failure) = driver.settings.count_call(name) else {
             return call(driver);
         };

@@ -86,8 +86,10 @@ public final class Emulator {
 
   /**
    * Makes the {@code n}-th driver call from now fail, once, on whichever thread makes it. The next
-   * call is the first. The failing call does nothing, unless it is one that frees, destroys,
-   * releases or pops something: that takes effect, and then reports the failure.
+   * call is the first. The failing call does nothing, unless it is one that frees, destroys or
+   * releases something: that takes effect, and then reports the failure. Calls that only get, set,
+   * push or pop the current context, get its id or a limit, set a limit, or describe an error do
+   * not count.
    *
    * @param code the {@code CUresult} that it is to return
    * @throws IllegalArgumentException if {@code n} is not positive, or {@code code} is no error

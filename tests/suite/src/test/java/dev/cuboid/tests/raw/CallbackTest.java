@@ -18,7 +18,7 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuUserObjectCreate;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuUserObjectRelease;
 import static dev.cuboid.tests.raw.Raw.device0;
 import static dev.cuboid.tests.raw.Raw.newStream;
-import static dev.cuboid.tests.raw.Raw.ok;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -42,7 +42,7 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(OwnContext.class)
+@ExtendWith(ContextPerClass.class)
 class CallbackTest {
   private final List<Object> seen = new CopyOnWriteArrayList<>();
 
@@ -80,7 +80,6 @@ class CallbackTest {
   }
 
   @Test
-  @GpuOnly
   void anOccupancyQueryAsksJavaAndRethrows() {
     CUfunction scale = Kernels.load().function("scale");
     int[] grid = {-1};

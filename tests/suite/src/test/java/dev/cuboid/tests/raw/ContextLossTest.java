@@ -10,9 +10,9 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuInit;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyHtoD;
 import static dev.cuboid.tests.raw.Raw.device0;
 import static dev.cuboid.tests.raw.Raw.deviceCopy;
-import static dev.cuboid.tests.raw.Raw.ok;
 import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.raw.Raw.readFloats;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

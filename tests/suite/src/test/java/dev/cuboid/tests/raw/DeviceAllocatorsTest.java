@@ -31,9 +31,9 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuTensorMapEncodeTiled;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuTensorMapReplaceAddress;
 import static dev.cuboid.tests.raw.Raw.device0;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
-import static dev.cuboid.tests.raw.Raw.ok;
 import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.raw.Raw.readFloats;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -55,7 +55,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @GpuOnly
-@ExtendWith(OwnContext.class)
+@ExtendWith(ContextPerClass.class)
 class DeviceAllocatorsTest {
   private final CUmemLocation onDevice = new CUmemLocation(CU_MEM_LOCATION_TYPE_DEVICE, 0);
 

@@ -32,7 +32,7 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuGreenCtxCreate;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGreenCtxDestroy;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGreenCtxGetDevResource;
 import static dev.cuboid.tests.raw.Raw.device0;
-import static dev.cuboid.tests.raw.Raw.ok;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -52,7 +52,7 @@ import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(OwnContext.class)
+@ExtendWith(ContextPerClass.class)
 class DeviceAndContextTest {
   private final int[] number = {-1};
   private final long[] size = {-1};

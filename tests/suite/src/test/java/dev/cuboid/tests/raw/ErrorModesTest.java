@@ -14,10 +14,10 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleLoad;
 import static dev.cuboid.tests.raw.Raw.device0;
 import static dev.cuboid.tests.raw.Raw.deviceCopy;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
-import static dev.cuboid.tests.raw.Raw.ok;
 import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.raw.Raw.readFloats;
 import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -35,7 +35,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(OwnContext.class)
+@ExtendWith(ContextPerClass.class)
 class ErrorModesTest {
   @AfterEach
   void returnCodesAgain() {

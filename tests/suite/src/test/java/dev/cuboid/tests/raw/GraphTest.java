@@ -52,12 +52,12 @@ import static dev.cuboid.tests.raw.Kernels.scaleArguments;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
 import static dev.cuboid.tests.raw.Raw.newEvent;
 import static dev.cuboid.tests.raw.Raw.newStream;
-import static dev.cuboid.tests.raw.Raw.ok;
 import static dev.cuboid.tests.raw.Raw.pinned;
 import static dev.cuboid.tests.raw.Raw.poison;
 import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.raw.Raw.readFloats;
 import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -91,7 +91,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(OwnContext.class)
+@ExtendWith(ContextPerClass.class)
 class GraphTest {
   private final CUgraph graph = new CUgraph();
   private final CUgraphNode node = new CUgraphNode();
@@ -153,7 +153,6 @@ class GraphTest {
   }
 
   @Test
-  @GpuOnly
   void aKernelNodesParametersCanBeReadEditedAndSet() {
     ok(cuGraphAddKernelNode(node, graph, null, 0, scaleBy(3)));
     CUDA_KERNEL_NODE_PARAMS read = new CUDA_KERNEL_NODE_PARAMS();

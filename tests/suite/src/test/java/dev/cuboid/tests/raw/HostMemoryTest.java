@@ -24,10 +24,10 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyHtoD;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemsetD32;
 import static dev.cuboid.tests.raw.Raw.device0;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
-import static dev.cuboid.tests.raw.Raw.ok;
 import static dev.cuboid.tests.raw.Raw.pinned;
 import static dev.cuboid.tests.raw.Raw.readFloats;
 import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -39,7 +39,7 @@ import java.nio.ByteBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(OwnContext.class)
+@ExtendWith(ContextPerClass.class)
 class HostMemoryTest {
   @Test
   void pinnedMemoryBeyondTwoGibibytesIsReachedToItsEnd() {

@@ -5,8 +5,8 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleGetFunction;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleLoadData;
 import static dev.cuboid.tests.raw.Raw.deviceCopy;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
-import static dev.cuboid.tests.raw.Raw.ok;
 import static dev.cuboid.tests.raw.Raw.readFloats;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 

@@ -23,11 +23,11 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuParamSetv;
 import static dev.cuboid.tests.raw.Kernels.scaleArguments;
 import static dev.cuboid.tests.raw.Raw.deviceCopy;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
-import static dev.cuboid.tests.raw.Raw.ok;
 import static dev.cuboid.tests.raw.Raw.poison;
 import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.raw.Raw.readFloats;
 import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -41,15 +41,13 @@ import dev.cuboid.jcuda.driver.CUlaunchAttribute;
 import dev.cuboid.jcuda.driver.CUlaunchConfig;
 import dev.cuboid.jcuda.driver.CUmodule;
 import dev.cuboid.jcuda.driver.JCudaDriver;
-import dev.cuboid.tests.support.GpuOnly;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@GpuOnly
-@ExtendWith(OwnContext.class)
+@ExtendWith(ContextPerClass.class)
 class LaunchTest {
   private final Kernels kernels = Kernels.load();
   private final CUfunction scale = kernels.function("scale");
@@ -120,7 +118,6 @@ class LaunchTest {
   }
 
   @Test
-  @GpuOnly
   void theOldParameterCallsLaunch() {
     ok(cuFuncSetBlockShape(scale, 2, 1, 1));
     ok(cuParamSetv(scale, 0, Pointer.to(out, in), 2 * Sizeof.POINTER));
@@ -138,7 +135,6 @@ class LaunchTest {
   }
 
   @Test
-  @GpuOnly
   void aLaunchTakesAConfigurationWithAttributes() {
     CUlaunchAttribute cooperative = new CUlaunchAttribute();
     cooperative.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;

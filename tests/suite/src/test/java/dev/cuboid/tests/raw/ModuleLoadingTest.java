@@ -21,8 +21,8 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleLoadData;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleLoadDataEx;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleLoadDataJIT;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleUnload;
-import static dev.cuboid.tests.raw.Raw.ok;
 import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -46,8 +46,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-@GpuOnly
-@ExtendWith(OwnContext.class)
+@ExtendWith(ContextPerClass.class)
 class ModuleLoadingTest {
   private final byte[] ptx = Kernels.ptx().getBytes(UTF_8);
   private final CUmodule module = new CUmodule();

@@ -11,8 +11,8 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemGetAddressRange;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuPointerGetAttribute;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuPointerGetAttributes;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
-import static dev.cuboid.tests.raw.Raw.ok;
 import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -22,7 +22,7 @@ import dev.cuboid.jcuda.driver.CUdeviceptr;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(OwnContext.class)
+@ExtendWith(ContextPerClass.class)
 class PointerAttributeTest {
   private final CUdeviceptr memory = deviceFloats(25);
 

@@ -11,7 +11,7 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemAllocHost;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyDtoH;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyHtoD;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamCreate;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -21,7 +21,6 @@ import dev.cuboid.jcuda.driver.CUarray;
 import dev.cuboid.jcuda.driver.CUdevice;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.driver.CUevent;
-import dev.cuboid.jcuda.driver.CUresult;
 import dev.cuboid.jcuda.driver.CUstream;
 import java.util.Arrays;
 import org.junit.jupiter.api.function.Executable;
@@ -29,10 +28,6 @@ import org.junit.jupiter.api.function.Executable;
 /** Short forms of what most tests of the raw layer do. */
 final class Raw {
   private Raw() {}
-
-  static void ok(int result) {
-    assertEquals("CUDA_SUCCESS", CUresult.stringFor(result));
-  }
 
   /** Asserts an IllegalArgumentException whose message has all these parts. */
   static void refused(Executable call, String... parts) {

@@ -27,8 +27,8 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamWriteValue32;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
 import static dev.cuboid.tests.raw.Raw.newEvent;
 import static dev.cuboid.tests.raw.Raw.newStream;
-import static dev.cuboid.tests.raw.Raw.ok;
 import static dev.cuboid.tests.raw.Raw.readFloats;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -45,7 +45,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(OwnContext.class)
+@ExtendWith(ContextPerClass.class)
 class StreamAndEventTest {
   private final int[] number = {-99};
 
@@ -63,7 +63,6 @@ class StreamAndEventTest {
   }
 
   @Test
-  @GpuOnly
   void streamAttributesReadBack() {
     CUstream stream = newStream();
     CUdeviceptr memory = deviceFloats(1024);

@@ -48,10 +48,10 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuTexRefSetMipmapLevelBias;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuTexRefSetMipmapLevelClamp;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
 import static dev.cuboid.tests.raw.Raw.floatArray;
-import static dev.cuboid.tests.raw.Raw.ok;
 import static dev.cuboid.tests.raw.Raw.poison;
 import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.raw.Raw.readFloats;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -72,8 +72,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@GpuOnly
-@ExtendWith(OwnContext.class)
+@ExtendWith(ContextPerClass.class)
 class TextureAndSurfaceTest {
   private final Kernels kernels = Kernels.load();
   private final CUarray array = floatArray(3, 1, 0, CUDA_ARRAY3D_SURFACE_LDST);
@@ -189,6 +188,7 @@ class TextureAndSurfaceTest {
   }
 
   @Test
+  @GpuOnly
   void eachMipmapLevelIsHalfTheSize() {
     CUDA_ARRAY3D_DESCRIPTOR shape = new CUDA_ARRAY3D_DESCRIPTOR();
     ok(cuArray3DGetDescriptor(shape, floatArray(16, 8, 0, 0)));
