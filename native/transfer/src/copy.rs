@@ -8,7 +8,7 @@ use crate::job::Job;
 use crate::lane::{self, Lane};
 use crate::pipeline::{self, HOST_FAILED};
 use crate::plan::{DIRECT_BYTES, MAX_SLOTS, Plan};
-use crate::ring::{self, Lease};
+use crate::ring::{self, BLOCK_BYTES, Lease};
 use crate::status::{Outcome, check};
 use crate::workers::Posting;
 use cuboid_sys::*;
@@ -42,11 +42,17 @@ pub unsafe fn copy(
     // SAFETY: the caller's promises, passed on.
     unsafe {
         refuse_capture(stream)?;
-        match far.size.bytes() {
-            0 => context::current_id().map(drop),
-            bytes if bytes <= DIRECT_BYTES => copy_directly(&*host, &far, stream),
-            _ => copy_with_workers(host, &far, stream, limits),
+        let bytes = far.size.bytes();
+        if bytes == 0 {
+            return context::current_id().map(drop);
         }
+        if bytes <= DIRECT_BYTES
+            && let Some(lease) =
+                Lease::spare_block(context::current_device()?, limits.pinned_bytes)?
+        {
+            return copy_directly(&*host, &far, stream, &lease);
+        }
+        copy_with_workers(host, &far, stream, limits)
     }
 }
 
@@ -69,24 +75,28 @@ unsafe fn refuse_capture(stream: CUstream) -> Outcome {
     }
 }
 
-unsafe fn copy_directly(host: &dyn HostBox, far: &FarSide, stream: CUstream) -> Outcome {
-    let bytes = far.size.bytes();
-    let mut bounce = Vec::<u64>::with_capacity(bytes.div_ceil(size_of::<u64>()));
-    let staging = bounce.as_mut_ptr().cast::<u8>();
+/// One DMA on the caller's own stream, with no other thread or event involved.
+unsafe fn copy_directly(
+    host: &dyn HostBox,
+    far: &FarSide,
+    stream: CUstream,
+    lease: &Lease,
+) -> Outcome {
+    let staging = lease
+        .slots(BLOCK_BYTES)
+        .next()
+        .expect("a lease is never empty");
     let exchange = || {
-        // SAFETY: `bounce` is ours, and has room for the box.
-        let succeeded = unsafe { host.exchange(far.direction, 0, staging, bytes) };
+        // SAFETY: the block is on loan to us, and has room for the box.
+        let succeeded = unsafe { host.exchange(far.direction, 0, staging, far.size.bytes()) };
         succeeded.then_some(()).ok_or(HOST_FAILED)
     };
     let transfer = || {
         let copy = far.describe(Chunks::single(far.size).get(0), staging);
-        // SAFETY: either way the driver has finished with `bounce` before it is dropped.
+        // SAFETY: the stream is drained before the lease ends.
         unsafe {
-            if stream.is_null() {
-                return check(cuMemcpy3D_v2(&copy));
-            }
             check(cuMemcpy3DAsync_v2(&copy, stream))?;
-            check(cuStreamSynchronize(stream))
+            lane::drain(stream)
         }
     };
     match far.direction {
@@ -105,7 +115,7 @@ unsafe fn copy_with_workers(
     let mut lane = Lane::take()?;
     // Before taking ring space, so that a stalled stream starves no other copy.
     // SAFETY: the caller vouches for the stream.
-    unsafe { lane.wait_for(stream)? };
+    unsafe { lane.follow(stream)? };
 
     if let Some(address) = far.dense_host_address() {
         let (chunks, slot) = (Chunks::single(far.size), std::iter::once(address));

@@ -3,8 +3,7 @@
 use crate::context;
 use crate::status::{Outcome, check, lock};
 use cuboid_sys::*;
-use once_cell::sync::Lazy;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ptr;
 use std::sync::Mutex;
 
@@ -17,7 +16,7 @@ struct Handles {
 unsafe impl Send for Handles {}
 
 /// Keyed by context id, so the handles of a dead context are never looked at again.
-static IDLE: Lazy<Mutex<HashMap<u64, Vec<Handles>>>> = Lazy::new(Mutex::default);
+static IDLE: Mutex<BTreeMap<u64, Vec<Handles>>> = Mutex::new(BTreeMap::new());
 
 /// A non-blocking stream and numbered events of the current context, on loan to one copy.
 pub(crate) struct Lane {
@@ -57,17 +56,21 @@ impl Lane {
         Ok(self.handles.events[number])
     }
 
-    /// Blocks until all that new work on `stream` would wait for is done. An event sees the legacy
-    /// default stream's implicit dependencies, which synchronizing the stream itself need not.
+    /// Orders this lane behind all that new work on `stream` would wait for, and blocks while the
+    /// stream is busy. It takes an event to see the legacy default stream's implicit dependencies.
     ///
     /// # Safety
     /// `stream` is a stream of the current context, or null.
-    pub unsafe fn wait_for(&mut self, stream: CUstream) -> Outcome {
+    pub unsafe fn follow(&mut self, stream: CUstream) -> Outcome {
         let event = self.event(0)?;
-        // SAFETY: the event is ours, and the caller vouches for the stream.
+        // SAFETY: the event and the lane's stream are ours, and the caller vouches for `stream`.
         unsafe {
+            let is_idle = is_done(cuStreamQuery(stream))?;
             check(cuEventRecord(event, stream))?;
-            check(cuEventSynchronize(event))
+            check(match is_idle {
+                true => cuStreamWaitEvent(self.handles.stream, event, 0),
+                false => cuEventSynchronize(event),
+            })
         }
     }
 
@@ -89,17 +92,32 @@ impl Lane {
 
     pub fn has_reached(&self, number: usize) -> Outcome<bool> {
         // SAFETY: the event is ours.
-        match unsafe { cuEventQuery(self.handles.events[number]) } {
-            CUDA_ERROR_NOT_READY => Ok(false),
-            code => check(code).map(|()| true),
-        }
+        is_done(unsafe { cuEventQuery(self.handles.events[number]) })
     }
 
     /// Blocks until every queued DMA is done.
     pub fn drain(&self) -> Outcome {
         // SAFETY: the stream is ours.
-        check(unsafe { cuStreamSynchronize(self.handles.stream) })
+        unsafe { drain(self.handles.stream) }
     }
+}
+
+fn is_done(query: CUresult) -> Outcome<bool> {
+    match query {
+        CUDA_ERROR_NOT_READY => Ok(false),
+        code => check(code).map(|()| true),
+    }
+}
+
+/// Waits for a stream. A failed wait is repeated, since staging memory must not be lent out again
+/// while a DMA may still reach it.
+///
+/// # Safety
+/// `stream` is a stream of the current context, or null.
+pub(crate) unsafe fn drain(stream: CUstream) -> Outcome {
+    // SAFETY: the caller's promise.
+    let wait = || check(unsafe { cuStreamSynchronize(stream) });
+    wait().inspect_err(|_| _ = wait())
 }
 
 impl Drop for Lane {

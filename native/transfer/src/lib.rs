@@ -1,7 +1,7 @@
 //! Plans and runs box copies between the GPU and host data that the driver cannot be given.
 //!
-//! A small copy bounces through one buffer. A large one is cut into chunks (`geometry`, `plan`)
-//! that pass through pinned memory (`ring`): worker threads pack or unpack them (`job`,
+//! Every copy passes through pinned memory (`ring`). A small one is a single DMA. A large one is cut
+//! into chunks (`geometry`, `plan`): worker threads pack or unpack them (`job`,
 //! [`workers`]) while the calling thread keeps the DMA engine busy (`pipeline`, `lane`).
 //!
 //! The crate knows no JNI. Host data sits behind [`HostBox`].

@@ -1,37 +1,45 @@
 //! How a copy of a given size is cut up. The constants come from the transfer benchmark.
 
+use crate::host::Direction;
 use crate::ring::BLOCK_BYTES;
 
 const KIB: usize = 1024;
 
-/// Up to this size, a bounce through pageable memory beats setting up a pipeline.
-pub(crate) const DIRECT_BYTES: usize = 64 * KIB;
+/// Up to this size, one thread and one DMA beat setting up a pipeline.
+pub(crate) const DIRECT_BYTES: usize = 128 * KIB;
 
 /// The most chunks of one copy that are in the ring at a time.
-pub(crate) const MAX_SLOTS: usize = 32;
+pub(crate) const SLOTS: usize = 8;
 
-/// The sizes of one staged copy. All are powers of two.
+/// The shape of one staged copy. Sizes are powers of two.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
+    pub direction: Direction,
     /// What one DMA moves.
     pub chunk_bytes: usize,
     /// What one thread packs at a time.
     pub piece_bytes: usize,
-    /// The ring space to ask for.
-    pub ring_bytes: usize,
     /// The threads that can usefully help the caller.
     pub workers: usize,
+    /// Whether packed pieces should be pushed out of their core's cache.
+    pub hands_over: bool,
 }
 
 impl Plan {
-    pub fn new(bytes: usize, threads: usize) -> Self {
+    pub fn new(direction: Direction, bytes: usize, threads: usize) -> Self {
         let rounded = 1 << bytes.ilog2();
-        let chunk_bytes = (rounded / 8).clamp(128 * KIB, BLOCK_BYTES);
+        let chunk_bytes = (rounded / SLOTS).clamp(128 * KIB, BLOCK_BYTES);
+        // Each further thread costs a little to wake and saves less than the one before.
+        let threads = (bytes / (16 * KIB)).isqrt().clamp(1, threads);
         Self {
+            direction,
             chunk_bytes,
-            piece_bytes: (chunk_bytes / 16).clamp(32 * KIB, 256 * KIB),
-            ring_bytes: chunk_bytes * 8,
-            workers: (bytes / (64 * KIB)).clamp(1, threads) - 1,
+            piece_bytes: (rounded / 512).clamp(16 * KIB, 128 * KIB),
+            workers: threads - 1,
+            // With few threads or a long copy, later pieces push the earlier ones out anyway.
+            hands_over: direction == Direction::Upload
+                && threads >= 4
+                && bytes <= 2 * SLOTS * BLOCK_BYTES,
         }
     }
 }

@@ -5,11 +5,10 @@
 
 use crate::status::{Outcome, check, lock};
 use cuboid_sys::*;
-use once_cell::sync::Lazy;
 use std::alloc::{self, Layout};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ptr::NonNull;
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 /// The unit in which memory is pinned and lent.
 pub(crate) const BLOCK_BYTES: usize = 4 << 20;
@@ -74,9 +73,13 @@ impl Block {
 struct Ring {
     idle: Vec<Block>,
     lent: usize,
+    /// Spares small copies the system call of a needless notification.
+    is_awaited: bool,
 }
 
-static RINGS: Lazy<Mutex<HashMap<CUdevice, Ring>>> = Lazy::new(Mutex::default);
+type Rings = BTreeMap<CUdevice, Ring>;
+
+static RINGS: Mutex<Rings> = Mutex::new(Rings::new());
 static RETURNED: Condvar = Condvar::new();
 
 /// Pinned blocks, on loan to one copy.
@@ -91,13 +94,31 @@ impl Lease {
     /// Takes up to `wanted_bytes`, waiting until at least one block is within `limit_bytes`.
     pub fn take(device: CUdevice, wanted_bytes: usize, limit_bytes: usize) -> Outcome<Self> {
         let limit = (limit_bytes / BLOCK_BYTES).max(1);
-        let mut rings = RETURNED
-            .wait_while(lock(&RINGS), |rings| {
-                rings.entry(device).or_default().lent >= limit
-            })
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut rings = lock(&RINGS);
+        while rings.entry(device).or_default().lent >= limit {
+            rings.entry(device).or_default().is_awaited = true;
+            rings = RETURNED.wait(rings).unwrap_or_else(PoisonError::into_inner);
+        }
+        let available = limit - rings[&device].lent;
+        Self::reserve(
+            rings,
+            device,
+            wanted_bytes.div_ceil(BLOCK_BYTES).min(available),
+        )
+    }
+
+    /// Takes one block unless that leaves less than half of `limit_bytes`. Its holder may therefore
+    /// wait on a stalled stream without starving anyone.
+    pub fn spare_block(device: CUdevice, limit_bytes: usize) -> Outcome<Option<Self>> {
+        let mut rings = lock(&RINGS);
+        if rings.entry(device).or_default().lent >= limit_bytes / BLOCK_BYTES / 2 {
+            return Ok(None);
+        }
+        Self::reserve(rings, device, 1).map(Some)
+    }
+
+    fn reserve(mut rings: MutexGuard<Rings>, device: CUdevice, reserved: usize) -> Outcome<Self> {
         let ring = rings.entry(device).or_default();
-        let reserved = wanted_bytes.div_ceil(BLOCK_BYTES).min(limit - ring.lent);
         ring.lent += reserved;
         let blocks = ring
             .idle
@@ -135,7 +156,9 @@ impl Drop for Lease {
         let ring = rings.entry(self.device).or_default();
         ring.idle.append(&mut self.blocks);
         ring.lent -= self.reserved;
-        RETURNED.notify_all();
+        if std::mem::take(&mut ring.is_awaited) {
+            RETURNED.notify_all();
+        }
     }
 }
 

@@ -42,18 +42,18 @@ pub fn serve() {
     }
 }
 
-/// Waiting that answers within a microsecond, yet gives way to threads with work to do.
+/// Waiting that answers at once, yet gives way to other threads when the wait is not a short one.
 #[derive(Default)]
 pub(crate) struct Backoff {
-    pauses: u32,
+    since: Option<Instant>,
 }
 
 impl Backoff {
-    const SPINS: u32 = 64;
+    /// About one chunk's DMA. On a busy machine, yielding costs a whole time slice.
+    const SPIN: Duration = Duration::from_micros(100);
 
     pub fn pause(&mut self) {
-        if self.pauses < Self::SPINS {
-            self.pauses += 1;
+        if self.since.get_or_insert_with(Instant::now).elapsed() < Self::SPIN {
             std::hint::spin_loop();
         } else {
             std::thread::yield_now();
