@@ -2,7 +2,7 @@
 
 use crate::boundary;
 use cuboid_sys::CUDA_SUCCESS;
-use cuboid_transfer::{code_of, context, devices, pinned};
+use cuboid_transfer::{code_of, devices, pinned};
 use jni::EnvUnowned;
 use jni::objects::{JClass, JLongArray, JObjectArray, JString};
 use jni::sys::{jint, jlong};
@@ -63,9 +63,7 @@ extern "system" fn Java_dev_cuboid_internal_natives_Devices_allocatePinned<'loca
         code_of(allocated.map(|address| unsafe { (address_out as *mut u64).write(address as u64) }))
     };
     // SAFETY: the objects pass a primary context.
-    boundary::enter(&mut env, |_| {
-        Ok(unsafe { context::within(context as _, context_id as _, allocate) })
-    })
+    unsafe { boundary::enter_context(&mut env, context, context_id, allocate) }
 }
 
 #[unsafe(no_mangle)]
@@ -79,7 +77,5 @@ extern "system" fn Java_dev_cuboid_internal_natives_Devices_freePinned<'local>(
     // SAFETY: the objects free each allocation once, after its last use.
     let free = || code_of(unsafe { pinned::free(address as _) });
     // SAFETY: the objects pass a primary context.
-    boundary::enter(&mut env, |_| {
-        Ok(unsafe { context::within(context as _, context_id as _, free) })
-    })
+    unsafe { boundary::enter_context(&mut env, context, context_id, free) }
 }

@@ -149,9 +149,7 @@ extern "system" fn Java_dev_cuboid_internal_transfer_Transfers_releaseIdleResour
 ) -> jint {
     let release = || code_of(cuboid_transfer::release_idle_resources());
     // SAFETY: the objects pass a primary context.
-    boundary::enter(&mut env, |_| {
-        Ok(unsafe { context::within(context as _, context_id as _, release) })
-    })
+    unsafe { boundary::enter_context(&mut env, context, context_id, release) }
 }
 
 #[unsafe(no_mangle)]

@@ -10,7 +10,8 @@ pub(crate) fn hand_over(memory: *const u8, length: usize) {
     const LINE_BYTES: usize = 64;
     #[allow(unused_unsafe, reason = "newer compilers know it to be safe")]
     // SAFETY: every x86-64 processor has CPUID.
-    static HAS_CLDEMOTE: Lazy<bool> = Lazy::new(|| unsafe { __cpuid_count(7, 0) }.ecx & (1 << 25) != 0);
+    static HAS_CLDEMOTE: Lazy<bool> =
+        Lazy::new(|| unsafe { __cpuid_count(7, 0) }.ecx & (1 << 25) != 0);
 
     if *HAS_CLDEMOTE {
         for offset in (0..length).step_by(LINE_BYTES) {

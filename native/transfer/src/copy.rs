@@ -1,14 +1,15 @@
 //! The entry point: picks the way that a copy goes, and gathers what it needs.
 
 use crate::context;
+use crate::direct;
 use crate::far_side::FarSide;
 use crate::geometry::Chunks;
 use crate::host::{Direction, HostBox};
 use crate::job::Job;
 use crate::lane::{self, Lane};
-use crate::pipeline::{self, HOST_FAILED};
-use crate::plan::{DIRECT_BYTES, MAX_SLOTS, Plan};
-use crate::ring::{self, BLOCK_BYTES, Lease};
+use crate::pipeline;
+use crate::plan::{DIRECT_BYTES, Plan, SLOTS};
+use crate::ring::{self, Lease};
 use crate::status::{Outcome, check};
 use crate::workers::Posting;
 use cuboid_sys::*;
@@ -46,11 +47,15 @@ pub unsafe fn copy(
         if bytes == 0 {
             return context::current_id().map(drop);
         }
-        if bytes <= DIRECT_BYTES
-            && let Some(lease) =
+        if bytes <= DIRECT_BYTES {
+            if direction == Direction::Upload && stream.is_null() {
+                return direct::upload_without_waiting(&*host, &far);
+            }
+            if let Some(lease) =
                 Lease::spare_block(context::current_device()?, limits.pinned_bytes)?
-        {
-            return copy_directly(&*host, &far, stream, &lease);
+            {
+                return direct::copy(&*host, &far, stream, &lease);
+            }
         }
         copy_with_workers(host, &far, stream, limits)
     }
@@ -75,69 +80,39 @@ unsafe fn refuse_capture(stream: CUstream) -> Outcome {
     }
 }
 
-/// One DMA on the caller's own stream, with no other thread or event involved.
-unsafe fn copy_directly(
-    host: &dyn HostBox,
-    far: &FarSide,
-    stream: CUstream,
-    lease: &Lease,
-) -> Outcome {
-    let staging = lease
-        .slots(BLOCK_BYTES)
-        .next()
-        .expect("a lease is never empty");
-    let exchange = || {
-        // SAFETY: the block is on loan to us, and has room for the box.
-        let succeeded = unsafe { host.exchange(far.direction, 0, staging, far.size.bytes()) };
-        succeeded.then_some(()).ok_or(HOST_FAILED)
-    };
-    let transfer = || {
-        let copy = far.describe(Chunks::single(far.size).get(0), staging);
-        // SAFETY: the stream is drained before the lease ends.
-        unsafe {
-            check(cuMemcpy3DAsync_v2(&copy, stream))?;
-            lane::drain(stream)
-        }
-    };
-    match far.direction {
-        Direction::Upload => exchange().and_then(|()| transfer()),
-        Direction::Download => transfer().and_then(|()| exchange()),
-    }
-}
-
 unsafe fn copy_with_workers(
     host: Arc<dyn HostBox>,
     far: &FarSide,
     stream: CUstream,
     limits: Limits,
 ) -> Outcome {
-    let plan = Plan::new(far.size.bytes(), limits.threads);
+    let plan = Plan::new(far.direction, far.size.bytes(), limits.threads);
     let mut lane = Lane::take()?;
     // Before taking ring space, so that a stalled stream starves no other copy.
     // SAFETY: the caller vouches for the stream.
     unsafe { lane.follow(stream)? };
 
     if let Some(address) = far.dense_host_address() {
+        // No DMA follows, which would have waited in our place.
+        lane.drain()?;
         let (chunks, slot) = (Chunks::single(far.size), std::iter::once(address));
         // SAFETY: the caller vouches for the far side, and the posting closes the job.
-        let job = unsafe { Job::new(host, far.direction, chunks, plan.piece_bytes, slot) };
-        return pipeline::run_in_place(Posting::new(job, plan.workers, limits.threads).job());
+        let job = unsafe { Job::new(host, plan, chunks, slot) };
+        return pipeline::run_in_place(Posting::new(job, limits.threads).job());
     }
 
+    let wanted_bytes = plan.chunk_bytes * SLOTS;
     let lease = Lease::take(
         context::current_device()?,
-        plan.ring_bytes,
+        wanted_bytes,
         limits.pinned_bytes,
     )?;
     // A short lease still needs several slots, or packing and DMA would take turns.
     let slot_bytes = plan.chunk_bytes.min(1 << (lease.bytes() / 4).ilog2());
-    let slots = lease
-        .slots(slot_bytes)
-        .take((plan.ring_bytes / slot_bytes).min(MAX_SLOTS));
     let chunks = Chunks::new(far.size, slot_bytes);
     // SAFETY: the posting is dropped before the lease, and closes the job.
-    let job = unsafe { Job::new(host, far.direction, chunks, plan.piece_bytes, slots) };
-    let posting = Posting::new(job, plan.workers, limits.threads);
+    let job = unsafe { Job::new(host, plan, chunks, lease.slots(slot_bytes).take(SLOTS)) };
+    let posting = Posting::new(job, limits.threads);
     // SAFETY: the caller vouches for the far side.
     unsafe { pipeline::run(posting.job(), far, &mut lane) }
 }

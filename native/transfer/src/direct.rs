@@ -27,8 +27,16 @@ pub(crate) unsafe fn upload_without_waiting(host: &dyn HostBox, far: &FarSide) -
 ///
 /// # Safety
 /// The far side's memory and the stream are valid, and the box fits a block.
-pub(crate) unsafe fn copy(host: &dyn HostBox, far: &FarSide, stream: CUstream, lease: &Lease) -> Outcome {
-    let staging = lease.slots(BLOCK_BYTES).next().expect("a lease is never empty");
+pub(crate) unsafe fn copy(
+    host: &dyn HostBox,
+    far: &FarSide,
+    stream: CUstream,
+    lease: &Lease,
+) -> Outcome {
+    let staging = lease
+        .slots(BLOCK_BYTES)
+        .next()
+        .expect("a lease is never empty");
     // SAFETY: the block is on loan to us, and the stream is drained before that ends.
     unsafe {
         if far.direction == Direction::Upload {

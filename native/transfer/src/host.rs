@@ -1,5 +1,10 @@
 //! The host side of a copy.
 
+use cuboid_sys::{CUDA_ERROR_UNKNOWN, CUresult};
+
+/// What a copy returns when its [`HostBox`] failed, which knows the true reason.
+pub(crate) const HOST_FAILED: CUresult = CUDA_ERROR_UNKNOWN;
+
 /// Which way a copy goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {

@@ -1,7 +1,9 @@
 //! The host's share of one copy: pieces of chunks, which any thread may claim and move.
 
+use crate::cache;
 use crate::geometry::Chunks;
-use crate::host::{Direction, HostBox};
+use crate::host::HostBox;
+use crate::plan::Plan;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -21,9 +23,8 @@ struct Slot {
 pub(crate) struct Job {
     pub host: Arc<dyn HostBox>,
     pub chunks: Chunks,
-    direction: Direction,
+    pub plan: Plan,
     slots: Vec<Slot>,
-    piece_bytes: usize,
     pieces_per_chunk: usize,
     next_piece: Counter,
     open_pieces: Counter,
@@ -40,23 +41,21 @@ impl Job {
     /// Each slot holds the largest chunk, and stays valid until [`Self::close`] has returned.
     pub unsafe fn new(
         host: Arc<dyn HostBox>,
-        direction: Direction,
+        plan: Plan,
         chunks: Chunks,
-        piece_bytes: usize,
         slots: impl Iterator<Item = *mut u8>,
     ) -> Self {
         Self {
             host,
             chunks,
-            direction,
+            plan,
             slots: slots
                 .map(|memory| Slot {
                     memory,
                     finished: Counter::default(),
                 })
                 .collect(),
-            piece_bytes,
-            pieces_per_chunk: chunks.largest_bytes().div_ceil(piece_bytes),
+            pieces_per_chunk: chunks.largest_bytes().div_ceil(plan.piece_bytes),
             next_piece: Counter::default(),
             open_pieces: Counter::default(),
             failed: AtomicBool::new(false),
@@ -100,26 +99,28 @@ impl Job {
         };
         let turn = piece / self.pieces_per_chunk;
         let (chunk, slot) = (self.chunks.get(turn), self.slot_of(turn));
-        let offset = piece % self.pieces_per_chunk * self.piece_bytes;
+        let offset = piece % self.pieces_per_chunk * self.plan.piece_bytes;
         let length = chunk
             .size
             .bytes()
             .saturating_sub(offset)
-            .min(self.piece_bytes);
+            .min(self.plan.piece_bytes);
 
         let mut claimed = Claimed {
             job: self,
             slot,
             succeeded: false,
         };
-        claimed.succeeded = length == 0 || {
-            // SAFETY: the piece lies within its slot, is ours alone, and `close` waits for it.
-            unsafe {
-                let staging = slot.memory.add(offset);
+        let (start, staging) = (chunk.start + offset, slot.memory.wrapping_add(offset));
+        // SAFETY: the piece lies within its slot, is ours alone, and `close` waits for it.
+        claimed.succeeded = length == 0
+            || unsafe {
                 self.host
-                    .exchange(self.direction, chunk.start + offset, staging, length)
-            }
-        };
+                    .exchange(self.plan.direction, start, staging, length)
+            };
+        if self.plan.hands_over {
+            cache::hand_over(staging, length);
+        }
         true
     }
 

@@ -1,15 +1,17 @@
 //! Plans and runs box copies between the GPU and host data that the driver cannot be given.
 //!
-//! Every copy passes through pinned memory (`ring`). A small one is a single DMA. A large one is cut
-//! into chunks (`geometry`, `plan`): worker threads pack or unpack them (`job`,
+//! A small copy is a single DMA (`direct`). A large one is cut into chunks (`geometry`, `plan`) that
+//! pass through pinned memory (`ring`): worker threads pack or unpack them (`job`,
 //! [`workers`]) while the calling thread keeps the DMA engine busy (`pipeline`, `lane`).
 //!
 //! The crate knows no JNI. Host data sits behind [`HostBox`].
 
+mod cache;
 pub mod context;
 mod copy;
 mod cust_symbols;
 pub mod devices;
+mod direct;
 mod far_side;
 mod geometry;
 mod host;

@@ -2,15 +2,11 @@
 //! any worker while it has nothing to say.
 
 use crate::far_side::FarSide;
-use crate::host::Direction;
+use crate::host::{Direction, HOST_FAILED};
 use crate::job::Job;
 use crate::lane::Lane;
 use crate::status::Outcome;
 use crate::workers::Backoff;
-use cuboid_sys::{CUDA_ERROR_UNKNOWN, CUresult};
-
-/// What a copy returns when its [`crate::HostBox`] failed, which knows the true reason.
-pub(crate) const HOST_FAILED: CUresult = CUDA_ERROR_UNKNOWN;
 
 /// Moves every chunk of a job through its slots. No DMA is in flight when this returns.
 ///

@@ -10,19 +10,19 @@ use std::time::{Duration, Instant};
 /// How long an idle worker looks for more work. Waking it again would take a tenth of this.
 const LINGER: Duration = Duration::from_micros(500);
 
-/// The running jobs, each with the number of workers that it asked for.
-static POSTED: Mutex<Vec<(Arc<Job>, usize)>> = Mutex::new(Vec::new());
+/// The running jobs that want help.
+static POSTED: Mutex<Vec<Arc<Job>>> = Mutex::new(Vec::new());
 
 /// Changes with `POSTED`, so that workers need not take the lock to look.
 static EDITION: AtomicUsize = AtomicUsize::new(0);
 
 /// Lends the calling thread to the running copies, until there has been none for a moment.
 pub fn serve() {
-    let mut jobs = Vec::new();
+    let mut jobs: Vec<Arc<Job>> = Vec::new();
     let mut seen_edition = None;
     let mut idle_since = Instant::now();
     let mut backoff = Backoff::default();
-    while !jobs.is_empty() || idle_since.elapsed() < LINGER {
+    loop {
         let edition = Some(EDITION.load(Acquire));
         if edition != seen_edition {
             // Never sleep on the lock: all the workers arrive here at once.
@@ -30,12 +30,14 @@ pub fn serve() {
                 backoff.pause();
                 continue;
             };
-            jobs = posted.iter().map(|(job, _)| Arc::clone(job)).collect();
+            jobs = posted.clone();
             seen_edition = edition;
             idle_since = Instant::now();
         }
         if jobs.iter().filter(|job| job.move_one_piece()).count() > 0 {
             backoff = Backoff::default();
+        } else if jobs.is_empty() && idle_since.elapsed() > LINGER {
+            return;
         } else {
             backoff.pause();
         }
@@ -66,12 +68,12 @@ pub(crate) struct Posting(Arc<Job>);
 
 impl Posting {
     /// Posts a job. Workers and the callers of all running copies share `threads` cores.
-    pub fn new(job: Job, workers: usize, threads: usize) -> Self {
+    pub fn new(job: Job, threads: usize) -> Self {
         let posting = Self(Arc::new(job));
-        if workers > 0 {
+        if posting.0.plan.workers > 0 {
             let mut posted = lock(&POSTED);
-            posted.push((Arc::clone(&posting.0), workers));
-            let wanted: usize = posted.iter().map(|(_, workers)| workers).sum();
+            posted.push(Arc::clone(&posting.0));
+            let wanted: usize = posted.iter().map(|job| job.plan.workers).sum();
             let spare_cores = threads.saturating_sub(posted.len());
             drop(posted);
             EDITION.fetch_add(1, Release);
@@ -88,7 +90,7 @@ impl Posting {
 impl Drop for Posting {
     fn drop(&mut self) {
         self.0.close();
-        lock(&POSTED).retain(|(job, _)| !Arc::ptr_eq(job, &self.0));
+        lock(&POSTED).retain(|job| !Arc::ptr_eq(job, &self.0));
         EDITION.fetch_add(1, Release);
     }
 }
