@@ -15,7 +15,8 @@ public final class NativeMemory {
    * Buffers over whole stretches of the address space, only ever used to slice from: that takes
    * nanoseconds, and a new buffer from JNI half a microsecond.
    */
-  private static final AtomicReferenceArray<@Nullable Window> WINDOWS = new AtomicReferenceArray<>(64);
+  private static final AtomicReferenceArray<@Nullable Window> WINDOWS =
+      new AtomicReferenceArray<>(64);
 
   private record Window(long number, ByteBuffer bytes) {}
 

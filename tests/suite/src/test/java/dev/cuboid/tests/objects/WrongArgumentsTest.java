@@ -1,0 +1,79 @@
+package dev.cuboid.tests.objects;
+
+import static dev.cuboid.tests.objects.Fixtures.assertRefused;
+import static dev.cuboid.tests.objects.Fixtures.ramp;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
+import dev.cuboid.Array2D;
+import dev.cuboid.Device;
+import dev.cuboid.ElementType;
+import dev.cuboid.HostVolume;
+import dev.cuboid.Storage;
+import dev.cuboid.Volume3D;
+import dev.cuboid.junit.CuboidTest;
+import org.junit.jupiter.api.Test;
+
+@CuboidTest
+class WrongArgumentsTest {
+  private static final Class<IllegalArgumentException> BAD = IllegalArgumentException.class;
+  private static final Class<IndexOutOfBoundsException> OUTSIDE = IndexOutOfBoundsException.class;
+
+  @Test
+  void arraysOfTheWrongLengthOrTypeAreRefused(Device gpu) {
+    assertRefused(
+        BAD, () -> Array2D.of(gpu, new float[5], 3, 2), "float[5] does not fit 3 x 2 (6 elements)");
+    assertRefused(BAD, () -> HostVolume.of(new float[25], 2, 3, 4), "float[25]", "24 elements");
+    try (Array2D image = Array2D.of(gpu, ramp(6), 3, 2)) {
+      assertRefused(BAD, () -> image.download(new float[7]), "float[7]", "6 elements");
+      assertRefused(BAD, () -> image.upload(new int[6]), "int[6]", "FLOAT32");
+      assertRefused(BAD, () -> image.upload(new byte[24]), "byte[24]", "FLOAT32");
+      assertRefused(BAD, image::toShortArray, "short[]", "FLOAT32");
+      assertRefused(
+          BAD, () -> image.upload(HostVolume.of(new float[6], 2, 3, 1)), "2 x 3", "3 x 2");
+      assertRefused(BAD, () -> image.upload(HostVolume.of(new float[12], 3, 2, 1)), "float[12]");
+      assertRefused(OUTSIDE, () -> image.upload(new float[8], 3), "float[8] from offset 3");
+      assertRefused(OUTSIDE, () -> image.upload(new float[8], -1), "offset -1");
+      assertArrayEquals(ramp(6), image.toFloatArray());
+    }
+  }
+
+  @Test
+  void positionsOutsideAreRefused(Device gpu) {
+    try (Volume3D volume = Volume3D.builder(gpu, 4, 5, 6).channels(2).build()) {
+      assertRefused(OUTSIDE, () -> volume.region(1, 0, 0, 4, 5, 6), "4 x 5 x 6 at (1, 0, 0)");
+      assertRefused(OUTSIDE, () -> volume.region(Integer.MAX_VALUE, 0, 0, 2, 1, 1), "2147483647");
+      assertRefused(OUTSIDE, () -> volume.region(1, 1, 1, 2, 2, 2).get(2, 0, 0, 0), "2 x 2 x 2");
+      assertRefused(OUTSIDE, () -> volume.slice(6), "(0, 0, 6)");
+      assertRefused(OUTSIDE, () -> volume.set(0, -1, 0, 1), "(0, -1, 0)");
+      assertRefused(OUTSIDE, () -> volume.get(0, 0, 0, 2), "2");
+      assertRefused(BAD, () -> volume.get(0, 0, 0), "2 channels");
+      assertRefused(BAD, () -> volume.fill(1, 2, 3), "3 values", "2-channel");
+      assertRefused(BAD, () -> volume.region(0, 0, 0, 0, 1, 1), "0 x 1");
+      assertRefused(BAD, () -> volume.copyTo(volume.slice(0)), "4 x 5 x 6", "4 x 5 of");
+    }
+  }
+
+  @Test
+  void sizesPastALimitAreRefusedAtOnce(Device gpu) {
+    int most = Integer.MAX_VALUE;
+    var array = Volume3D.builder(gpu, 2, 2, 20_000).storage(Storage.CUDA_ARRAY);
+    assertRefused(BAD, array::build, "2 x 2 x 20000", "16384");
+    assertRefused(BAD, () -> Volume3D.zeros(gpu, most, most, most), "limit");
+    assertRefused(BAD, () -> Array2D.zeros(gpu, most, 2), "rows of 8589934588 bytes");
+    assertRefused(
+        BAD,
+        () -> Volume3D.zeros(gpu, 10_000, 10_000, 10_000),
+        "4000000000000 bytes",
+        "" + gpu.totalMemory());
+  }
+
+  @Test
+  void impossibleLayoutsAreRefused(Device gpu) {
+    var image = Array2D.builder(gpu, 2, 2);
+    assertRefused(BAD, () -> image.channels(3), "not 3");
+    assertRefused(
+        BAD, image.type(ElementType.FLOAT64).storage(Storage.CUDA_ARRAY)::build, "FLOAT64");
+    assertRefused(BAD, image.storage(Storage.LAYERED_CUDA_ARRAY)::build, "no layers");
+    assertRefused(BAD, () -> Device.open(Device.count()), "no device " + Device.count());
+  }
+}
