@@ -13,8 +13,12 @@ package dev.cuboid;
  */
 public final class Array2D extends Grid {
 
-  Array2D(Device device, Box box, boolean isView) {
-    super(device, box, isView);
+  private Array2D(Device device, Box box) {
+    super(device, box);
+  }
+
+  Array2D(Grid whole, Box box, GpuStream stream) {
+    super(whole, box, stream);
   }
 
   /** Uploads a flat array of {@code width * height} floats into new pitched memory. */
@@ -44,12 +48,11 @@ public final class Array2D extends Grid {
 
   /** Starts an image of any type, channels and storage. */
   public static GridBuilder<Array2D> builder(Device device, int width, int height) {
-    return builder(
-        device, new Shape(new Extent(width, height), false, Format.FLOAT, Storage.PITCHED));
+    return builder(device, new Shape(new Extent(width, height), 2, Format.FLOAT, Storage.PITCHED));
   }
 
   private static GridBuilder<Array2D> builder(Device device, Shape shape) {
-    return new GridBuilder<>(device, shape, (owner, box) -> new Array2D(owner, box, false));
+    return new GridBuilder<>(device, shape, Array2D::new);
   }
 
   /**
@@ -58,7 +61,7 @@ public final class Array2D extends Grid {
    * @throws IndexOutOfBoundsException if the rectangle does not lie inside
    */
   public Array2D region(int x, int y, int width, int height) {
-    return new Array2D(device(), box.part(x, y, 0, new Extent(width, height)), true);
+    return new Array2D(this, box.part(x, y, 0, new Extent(width, height)), stream());
   }
 
   /**
@@ -86,6 +89,11 @@ public final class Array2D extends Grid {
   /** Sets one element, with values as for {@link #fill}. */
   public void set(int x, int y, double... values) {
     region(x, y, 1, 1).fill(values);
+  }
+
+  @Override
+  public Array2D on(GpuStream stream) {
+    return new Array2D(this, box, stream);
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,9 @@ final class Context {
   final int ordinal;
   final DeviceProperties properties;
   final Ledger ledger = new Ledger();
+  final Backlog backlog = new Backlog();
+  final Captures captures = new Captures();
+  final GpuStream defaultStream = GpuStream.defaultOf(this);
 
   private final int device;
   private final AtomicReference<@Nullable DriverException> firstFault = new AtomicReference<>();
@@ -77,9 +81,12 @@ final class Context {
     }
   }
 
-  /** Adds a user. The caller must be one already. */
+  /** Adds a user, unless the last one has gone. */
   void retain() {
     synchronized (RETAINED) {
+      if (users == 0) {
+        throw new IllegalStateException("Device " + ordinal + " is closed");
+      }
       users++;
     }
   }
@@ -94,6 +101,31 @@ final class Context {
     Transfers.releaseIdleResources(handle, id);
     // A reset does not release, so this is owed even for a dead context.
     Cu.cuDevicePrimaryCtxRelease_v2(device);
+  }
+
+  /** Makes a call that writes a handle or a number to the address given, and returns that. */
+  long obtain(String call, LongToIntFunction write) {
+    try (Scratch scratch = Scratch.open()) {
+      long out = scratch.allocate(Long.BYTES);
+      check(call, write.applyAsInt(out));
+      return scratch.getLong(out);
+    }
+  }
+
+  int attribute(int attribute) {
+    return (int)
+        obtain("cuDeviceGetAttribute", out -> Cu.cuDeviceGetAttribute(out, attribute, device));
+  }
+
+  /** Throws unless {@code thing}, which lives in {@code other}, can be used with {@code user}. */
+  void requireSame(Context other, Object thing, Object user) {
+    if (other.ordinal != ordinal) {
+      throw new IllegalArgumentException(
+          "%s is on device %d, but %s is on device %d"
+              .formatted(thing, other.ordinal, user, ordinal));
+    } else if (other.id != id) {
+      throw failure("", CuConst.CUDA_ERROR_CONTEXT_IS_DESTROYED);
+    }
   }
 
   /** Throws unless a call in this context succeeded. */

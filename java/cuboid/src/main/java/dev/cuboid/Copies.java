@@ -6,6 +6,7 @@ import dev.cuboid.internal.natives.CuLayout.CUDA_MEMCPY3D_PEER;
 import dev.cuboid.internal.natives.Scratch;
 import dev.cuboid.internal.transfer.HostBox;
 import dev.cuboid.internal.transfer.Transfers;
+import java.util.function.Consumer;
 
 /**
  * The one copy path of the objects: a box to or from host data, or to another box.
@@ -22,58 +23,79 @@ final class Copies {
 
   private Copies() {}
 
-  /** Uploads or downloads, and has finished with the host data on return. */
+  /** Uploads or downloads a box that the caller holds. It has finished with the host on return. */
   static void exchange(boolean upload, HostBox host, Box box, long stream) {
     Context context = box.context();
-    box.lifetime().acquire();
     try (Scratch scratch = Scratch.open()) {
       long copy = newDescription(scratch, box);
       describe(scratch, copy + (upload ? DESTINATION : SOURCE), box);
       context.check(
           "cuMemcpy3D", Transfers.run(context.handle, context.id, upload, host, copy, stream));
-    } finally {
-      box.lifetime().release();
     }
   }
 
   /**
-   * Copies between boxes of one extent and format, which may overlap. On the default stream, a copy
-   * that involves pinned memory or two devices is complete on return.
+   * Copies between boxes of one extent and format, which may overlap. A copy between two devices is
+   * complete on return, and if {@code mayWait} so is one of pinned memory on the default stream.
    */
-  static void copy(Box from, Box to, long stream) {
+  static void copy(Box from, Box to, GpuStream stream, boolean mayWait) {
     if (!from.extent().equals(to.extent()) || !from.format().equals(to.format())) {
       throw new IllegalArgumentException(
           "cannot copy %s of %s into %s of %s"
               .formatted(from.extent(), from.format(), to.extent(), to.format()));
     }
-    from.lifetime().use(() -> to.lifetime().use(() -> copyHeld(from, to, stream)));
-  }
-
-  private static void copyHeld(Box from, Box to, long stream) {
-    if (from.mayOverlap(to)) {
-      copyThroughTemporary(from, to, stream);
-    } else if (from.context().equals(to.context())) {
-      enqueue(to.context(), from, to, stream);
-    } else {
-      copyAcrossDevices(from, to, stream);
+    try (Holds holds = stream.beginQueueing()) {
+      holds.add(from.lifetime());
+      holds.add(to.lifetime());
+      if (!from.context().equals(to.context())) {
+        stream.refuseInCapture("a copy between devices");
+        copyAcrossDevices(from, to);
+        return;
+      }
+      stream.enqueue(holds, () -> copyWithinDevice(from, to, stream));
+      if (mayWait) {
+        awaitIfPinned(from.storage() == Storage.PINNED_HOST ? from : to, stream);
+      }
     }
   }
 
-  private static void copyThroughTemporary(Box from, Box to, long stream) {
-    Shape shape = new Shape(from.extent(), true, from.format(), Storage.DENSE);
-    Box temporary = Box.all(Allocator.allocate(to.context(), shape));
+  /** Calls that name no stream have finished with host memory when they return. */
+  static void awaitIfPinned(Box box, GpuStream stream) {
+    if (box.storage() == Storage.PINNED_HOST && stream.isDefault()) {
+      stream.synchronize();
+    }
+  }
+
+  private static void copyWithinDevice(Box from, Box to, GpuStream stream) {
+    if (!from.mayOverlap(to)) {
+      enqueue(to.context(), from, to, stream.handle);
+      return;
+    }
+    withTemporary(
+        from,
+        stream,
+        temporary -> {
+          enqueue(to.context(), from, temporary, stream.handle);
+          enqueue(to.context(), temporary, to, stream.handle);
+        });
+  }
+
+  /** Lends dense memory of a box's size to work on a stream, or to the graph that it captures. */
+  static void withTemporary(Box like, GpuStream stream, Consumer<Box> work) {
+    Shape shape = new Shape(like.extent(), 3, like.format(), Storage.DENSE);
+    Box temporary = Box.all(Allocator.allocate(like.context(), shape));
     try {
-      copyHeld(from, temporary, stream);
-      copyHeld(temporary, to, stream);
+      stream.keep(temporary.lifetime());
+      work.accept(temporary);
     } finally {
       temporary.lifetime().close();
     }
   }
 
   /** Two devices' streams are not ordered with each other, so this waits for both. */
-  private static void copyAcrossDevices(Box from, Box to, long stream) {
-    synchronize(from.context(), DEFAULT_STREAM);
-    synchronize(to.context(), stream);
+  private static void copyAcrossDevices(Box from, Box to) {
+    from.context().defaultStream.synchronize();
+    to.context().defaultStream.synchronize();
     Context context = to.storage() == Storage.PINNED_HOST ? from.context() : to.context();
     if (from.storage() == Storage.PINNED_HOST || to.storage() == Storage.PINNED_HOST) {
       enqueue(context, from, to, DEFAULT_STREAM);
@@ -94,10 +116,7 @@ final class Copies {
     try (Scratch scratch = Scratch.open()) {
       long copy = describeBoth(scratch, from, to);
       context.check(
-          "cuMemcpy3D",
-          stream == DEFAULT_STREAM
-              ? CuInContext.cuMemcpy3D_v2(context.handle, context.id, copy)
-              : CuInContext.cuMemcpy3DAsync_v2(context.handle, context.id, copy, stream));
+          "cuMemcpy3D", CuInContext.cuMemcpy3DAsync_v2(context.handle, context.id, copy, stream));
     }
   }
 

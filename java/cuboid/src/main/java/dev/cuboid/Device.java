@@ -1,24 +1,38 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.compile.Binary;
+import dev.cuboid.internal.compile.Compilation;
+import dev.cuboid.internal.compile.Headers;
+import dev.cuboid.internal.compile.Images;
 import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.natives.CuConst;
-import dev.cuboid.internal.natives.CuInContext;
 import dev.cuboid.internal.natives.Devices;
 import dev.cuboid.internal.natives.NativeLibrary;
 import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.nvrtc.Architecture;
+import dev.cuboid.internal.nvrtc.NvrtcException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * A GPU. Its objects live in the primary context, which the CUDA runtime and its libraries use too.
  *
  * <p>Any thread may use a device and its objects. Objects stay usable after their device is closed,
- * and each needs closing itself.
+ * and each needs closing itself. Only its {@linkplain Program programs} are closed with it.
  */
 public final class Device implements AutoCloseable {
   private static final int OLDEST_CUDA = 12_000;
 
   final Context context;
   final Lifetime lifetime;
+
+  private final Set<Program> programs = ConcurrentHashMap.newKeySet();
 
   private Device(Context context) {
     this.context = context;
@@ -119,6 +133,11 @@ public final class Device implements AutoCloseable {
     return context.properties.computeCapability();
   }
 
+  /** Returns the number of multiprocessors, each of which runs blocks of its own. */
+  public int multiprocessors() {
+    return context.attribute(CuConst.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+  }
+
   /** Returns whether this is a device of the emulator, which runs on the CPU. */
   public boolean isEmulated() {
     return NativeLibrary.driver().emulated();
@@ -159,10 +178,88 @@ public final class Device implements AutoCloseable {
 
   /** Waits for all the work queued on this GPU, and reports any kernel that faulted. */
   public void synchronize() {
+    if (context.captures.isThisThreadCapturing()) {
+      throw new IllegalStateException(
+          "this thread is capturing a graph, whose work does not run yet; synchronize afterwards");
+    }
     lifetime.use(
         () ->
-            context.check(
-                "cuCtxSynchronize", CuInContext.cuCtxSynchronize(context.handle, context.id)));
+            defaultStream().runAndWait("synchronize", () -> context.captures.synchronize(context)));
+  }
+
+  /**
+   * Compiles CUDA C++ with NVRTC, or takes the result from the cache on disk.
+   *
+   * @throws CompileException with the compiler's log
+   * @throws UnsatisfiedLinkError if there is no NVRTC
+   */
+  public Program compile(KernelSource source) {
+    int capability = computeCapability();
+    return adopt(
+        () -> {
+          try {
+            return Compilation.run(
+                Headers.addTo(source.source),
+                Architecture.ofDevice(capability / 10, capability % 10));
+          } catch (NvrtcException failure) {
+            throw new CompileException(failure);
+          }
+        });
+  }
+
+  /** Compiles a text; see {@link #compile(KernelSource)}. */
+  public Program compile(String source) {
+    return compile(KernelSource.of(source));
+  }
+
+  /** Compiles a file; see {@link #compile(KernelSource)}. */
+  public Program compile(Path file) throws IOException {
+    return compile(KernelSource.read(file));
+  }
+
+  /** Loads PTX, a cubin or a fatbin. This needs no NVRTC. */
+  public Program load(byte[] image) {
+    return adopt(() -> Images.inspect(image));
+  }
+
+  /** Loads a file of PTX, a cubin or a fatbin. This needs no NVRTC. */
+  public Program load(Path file) throws IOException {
+    return load(Files.readAllBytes(file));
+  }
+
+  private Program adopt(Supplier<Binary> binary) {
+    Program program = lifetime.get(() -> new Program(context, binary.get(), programs));
+    if (lifetime.isClosed()) {
+      program.close();
+    }
+    return program;
+  }
+
+  /** Returns the stream of the calls that name none. */
+  public GpuStream defaultStream() {
+    return context.defaultStream;
+  }
+
+  /** Returns a new stream. The caller closes it. */
+  public GpuStream newStream() {
+    return lifetime.get(() -> GpuStream.create(context, null));
+  }
+
+  /**
+   * Records the launches, fills and copies that {@code work} makes on the stream that it is given,
+   * without running them. The caller closes the graph.
+   *
+   * <pre>{@code
+   * try (GpuGraph step = gpu.capture(stream -> kernel.on(stream).launch(extent, volume))) {
+   *   step.launch();
+   * }
+   * }</pre>
+   *
+   * @throws IllegalStateException if {@code work} waits on that stream, copies Java's arrays on it,
+   *     or queues work on another
+   */
+  public GpuGraph capture(Consumer<GpuStream> work) {
+    return lifetime.get(() -> Capture.run(context, work));
   }
 
   /**
@@ -184,6 +281,7 @@ public final class Device implements AutoCloseable {
   @Override
   public void close() {
     lifetime.close();
+    programs.forEach(Program::close);
   }
 
   @Override

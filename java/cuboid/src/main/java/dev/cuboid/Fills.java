@@ -16,19 +16,28 @@ final class Fills {
 
   private Fills() {}
 
-  static void fill(Box box, ByteBuffer element, long stream) {
-    box.lifetime()
-        .use(
-            () -> {
-              int period = memsetPeriod(element);
-              boolean canMemset = period > 0 && !box.storage().isArray();
-              Extent filled =
-                  canMemset ? memset(box, element, period, stream) : upload(box, element, stream);
-              spread(box, filled, stream);
-              if (box.storage() == Storage.PINNED_HOST && stream == Copies.DEFAULT_STREAM) {
-                Copies.synchronize(box.context(), stream);
-              }
-            });
+  static void fill(Box box, ByteBuffer element, GpuStream stream) {
+    try (Holds holds = stream.beginQueueing()) {
+      holds.add(box.lifetime());
+      stream.enqueue(holds, () -> fillNow(box, element, stream));
+      Copies.awaitIfPinned(box, stream);
+    }
+  }
+
+  /** No earlier work can involve a new object, so this need not line up behind any. */
+  static void zeroNew(Box box) {
+    fillNow(box, box.format().newElement(), box.context().defaultStream);
+    if (box.storage() == Storage.PINNED_HOST) {
+      Copies.synchronize(box.context(), Copies.DEFAULT_STREAM);
+    }
+  }
+
+  private static void fillNow(Box box, ByteBuffer element, GpuStream stream) {
+    int period = memsetPeriod(element);
+    boolean canMemset = period > 0 && !box.storage().isArray();
+    Extent filled =
+        canMemset ? memset(box, element, period, stream.handle) : upload(box, element, stream);
+    spread(box, filled, stream.handle);
   }
 
   /** The widest memset unit that the element repeats, or 0 if there is none. */
@@ -68,13 +77,25 @@ final class Fills {
     return filled;
   }
 
-  private static Extent upload(Box box, ByteBuffer element, long stream) {
+  private static Extent upload(Box box, ByteBuffer element, GpuStream stream) {
     int most = CORNER_BYTES / element.capacity();
     int width = Math.min(box.extent().width(), most);
     int height = Math.min(box.extent().height(), most / width);
     Extent corner =
         new Extent(width, height, Math.min(box.extent().depth(), most / width / height));
-    Copies.exchange(true, new PatternBox(element), box.part(0, 0, 0, corner), stream);
+    Box target = box.part(0, 0, 0, corner);
+    if (stream.isCapturing()) {
+      // A graph cannot read the heap, so it gets a corner of its own to copy.
+      Copies.withTemporary(
+          target,
+          stream,
+          source -> {
+            Copies.exchange(true, new PatternBox(element), source, Copies.DEFAULT_STREAM);
+            Copies.enqueue(box.context(), source, target, stream.handle);
+          });
+    } else {
+      Copies.exchange(true, new PatternBox(element), target, stream.handle);
+    }
     return corner;
   }
 

@@ -104,7 +104,7 @@ final class ForeignMemory {
 
   private static Memory borrow(
       Context context, Shape asked, Storage storage, long base, long pitch, long rowsPerSlice) {
-    Shape shape = new Shape(asked.extent(), asked.is3D(), asked.format(), storage);
+    Shape shape = new Shape(asked.extent(), asked.dimensions(), asked.format(), storage);
     Lifetime lifetime = new Lifetime(context, () -> "wrapped " + shape, () -> CuConst.CUDA_SUCCESS);
     return new Memory(context, lifetime, shape, base, pitch, rowsPerSlice);
   }

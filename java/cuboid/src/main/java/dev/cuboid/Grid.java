@@ -1,33 +1,56 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.transfer.HostBox;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What {@link Array2D} and {@link Volume3D} have in common.
+ * What {@link Array2D}, {@link Volume3D} and {@link DeviceBuffer} have in common.
  *
  * <p>Sizes and positions count elements, in the order x, y, z. In a flat array, channel c of
  * element (x, y, z) is at {@code c + channels * (x + width * (y + height * z))}. Copies never
  * convert, so an array's type must be the {@linkplain ElementType#javaType() one for the elements}.
  *
- * <p>Calls are ordered on the device's default stream, and have finished with your arrays when they
- * return. A wrong argument throws {@link IllegalArgumentException} or {@link
- * IndexOutOfBoundsException} before anything changes. Use after {@link #close} throws {@link
+ * <p>Calls are ordered on the device's default stream, or on that of {@link #on}, and have finished
+ * with your arrays when they return. A wrong argument throws {@link IllegalArgumentException} or
+ * {@link IndexOutOfBoundsException} before anything changes. Use after {@link #close} throws {@link
  * IllegalStateException}, and a failure of the driver {@link DriverException}.
  */
-public abstract sealed class Grid implements AutoCloseable permits Array2D, Volume3D {
+public abstract sealed class Grid implements AutoCloseable permits Array2D, Volume3D, DeviceBuffer {
   /** The longest array that every JVM can allocate. */
   private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
   final Box box;
   private final Device device;
+  private final GpuStream stream;
   private final boolean isView;
 
-  Grid(Device device, Box box, boolean isView) {
+  Grid(Device device, Box box) {
     this.device = device;
     this.box = box;
-    this.isView = isView;
+    this.stream = box.context().defaultStream;
+    this.isView = false;
+  }
+
+  Grid(Grid whole, Box box, GpuStream stream) {
+    this.device = whole.device;
+    this.box = box;
+    this.stream = stream.checkedFor(box.context(), whole);
+    this.isView = true;
+  }
+
+  /**
+   * Returns a view whose copies and fills, and those of its regions, are ordered on a stream. It
+   * shares this grid's memory, and needs no closing.
+   */
+  public abstract Grid on(GpuStream stream);
+
+  /** Returns the stream that this grid's calls are ordered on. */
+  public final GpuStream stream() {
+    return stream;
   }
 
   /** Returns the device that this was created on. */
@@ -191,6 +214,118 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
     exchange(false, data);
   }
 
+  /**
+   * Like {@link #upload(float[])}, but returns at once. Leave the data alone until the future is
+   * done.
+   */
+  public final CompletableFuture<@Nullable Void> uploadAsync(float[] data) {
+    return exchangeAsync(true, HostData.Flat.of(data));
+  }
+
+  /**
+   * Like {@link #upload(byte[])}, but returns at once. Leave the data alone until the future is
+   * done.
+   */
+  public final CompletableFuture<@Nullable Void> uploadAsync(byte[] data) {
+    return exchangeAsync(true, HostData.Flat.of(data));
+  }
+
+  /**
+   * Like {@link #upload(short[])}, but returns at once. Leave the data alone until the future is
+   * done.
+   */
+  public final CompletableFuture<@Nullable Void> uploadAsync(short[] data) {
+    return exchangeAsync(true, HostData.Flat.of(data));
+  }
+
+  /**
+   * Like {@link #upload(int[])}, but returns at once. Leave the data alone until the future is
+   * done.
+   */
+  public final CompletableFuture<@Nullable Void> uploadAsync(int[] data) {
+    return exchangeAsync(true, HostData.Flat.of(data));
+  }
+
+  /**
+   * Like {@link #upload(double[])}, but returns at once. Leave the data alone until the future is
+   * done.
+   */
+  public final CompletableFuture<@Nullable Void> uploadAsync(double[] data) {
+    return exchangeAsync(true, HostData.Flat.of(data));
+  }
+
+  /**
+   * Like {@link #upload(Buffer)}, but returns at once. Leave the data alone until the future is
+   * done.
+   */
+  public final CompletableFuture<@Nullable Void> uploadAsync(Buffer data) {
+    return exchangeAsync(true, HostData.Flat.ofBuffer(data));
+  }
+
+  /**
+   * Like {@link #upload(HostVolume)}, but returns at once. Leave the data alone until the future is
+   * done.
+   */
+  public final CompletableFuture<@Nullable Void> uploadAsync(HostVolume data) {
+    return exchangeAsync(true, data);
+  }
+
+  /**
+   * Like {@link #download(float[])}, but returns at once. Leave the data alone until the future is
+   * done.
+   */
+  public final CompletableFuture<@Nullable Void> downloadAsync(float[] data) {
+    return exchangeAsync(false, HostData.Flat.of(data));
+  }
+
+  /**
+   * Like {@link #download(byte[])}, but returns at once. Leave the data alone until the future is
+   * done.
+   */
+  public final CompletableFuture<@Nullable Void> downloadAsync(byte[] data) {
+    return exchangeAsync(false, HostData.Flat.of(data));
+  }
+
+  /**
+   * Like {@link #download(short[])}, but returns at once. Leave the data alone until the future is
+   * done.
+   */
+  public final CompletableFuture<@Nullable Void> downloadAsync(short[] data) {
+    return exchangeAsync(false, HostData.Flat.of(data));
+  }
+
+  /**
+   * Like {@link #download(int[])}, but returns at once. Leave the data alone until the future is
+   * done.
+   */
+  public final CompletableFuture<@Nullable Void> downloadAsync(int[] data) {
+    return exchangeAsync(false, HostData.Flat.of(data));
+  }
+
+  /**
+   * Like {@link #download(double[])}, but returns at once. Leave the data alone until the future is
+   * done.
+   */
+  public final CompletableFuture<@Nullable Void> downloadAsync(double[] data) {
+    return exchangeAsync(false, HostData.Flat.of(data));
+  }
+
+  /**
+   * Like {@link #download(Buffer)}, but returns at once. Leave the data alone until the future is
+   * done.
+   */
+  public final CompletableFuture<@Nullable Void> downloadAsync(Buffer data) {
+    return exchangeAsync(false, HostData.Flat.ofBuffer(data));
+  }
+
+  /**
+   * Like {@link #download(HostVolume)}, but returns at once. Leave the data alone until the future
+   * is done.
+   */
+  public final CompletableFuture<@Nullable Void> downloadAsync(HostVolume data) {
+    return exchangeAsync(false, data);
+  }
+
   /** Returns all FLOAT32 elements as a new flat array. */
   public final float[] toFloatArray() {
     float[] data = new float[flatLength(float.class)];
@@ -228,10 +363,29 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
 
   /**
    * Copies all elements into another grid of the same extent, type and channels. The two may differ
-   * in storage, be on different devices, or overlap.
+   * in storage, be on different devices, or overlap. The copy is queued on the stream that either
+   * of them names.
    */
   public final void copyTo(Grid target) {
-    Copies.copy(box, target.box, Copies.DEFAULT_STREAM);
+    Copies.copy(box, target.box, streamShared(target), true);
+  }
+
+  /**
+   * Like {@link #copyTo}, with a future for the end of the copy. Between a device and {@link
+   * Storage#PINNED_HOST} it takes no work of the CPU.
+   */
+  public final CompletableFuture<@Nullable Void> copyToAsync(Grid target) {
+    GpuStream shared = streamShared(target);
+    shared.refuseInCapture("copyToAsync");
+    Copies.copy(box, target.box, shared, false);
+    return shared.whenDone();
+  }
+
+  private GpuStream streamShared(Grid other) {
+    if (!stream.isDefault() && !other.stream.isDefault() && !stream.equals(other.stream)) {
+      throw new IllegalArgumentException("the source and the target name different streams");
+    }
+    return stream.isDefault() ? other.stream : stream;
   }
 
   /** Returns a new object with the same elements in the given storage. The caller closes it. */
@@ -243,7 +397,26 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
    * @throws IllegalArgumentException if an integer type cannot hold a value exactly
    */
   public final void fill(double... values) {
-    Fills.fill(box, box.format().encode(values), Copies.DEFAULT_STREAM);
+    Fills.fill(box, box.format().encode(values), stream);
+  }
+
+  /**
+   * Returns a texture for kernels to read this through. The caller closes it. A volume must be a
+   * whole CUDA array; an image may also lie in linear memory, with an aligned origin and pitch.
+   *
+   * @throws IllegalArgumentException for what the hardware cannot do, naming the call that helps
+   */
+  public final Texture texture(Sampling sampling) {
+    return box.lifetime().get(() -> new Texture(ImageObject.texture(this, sampling)));
+  }
+
+  /**
+   * Returns a surface for kernels to read and write this through. The caller closes it.
+   *
+   * @throws IllegalArgumentException unless this is a whole CUDA array
+   */
+  public final Surface surface() {
+    return box.lifetime().get(() -> new Surface(ImageObject.surface(this)));
   }
 
   /**
@@ -314,7 +487,8 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
   }
 
   final Shape shape(Storage storage) {
-    return new Shape(extent(), this instanceof Volume3D, box.format(), storage);
+    int dimensions = this instanceof Volume3D ? 3 : this instanceof Array2D ? 2 : 1;
+    return new Shape(extent(), dimensions, box.format(), storage);
   }
 
   final Box linear(String wanted) {
@@ -349,9 +523,25 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
     exchange(upload, data, box);
   }
 
-  private static void exchange(boolean upload, HostVolume data, Box box) {
-    Copies.exchange(
-        upload, data.boxFor(box.extent(), box.format(), !upload), box, Copies.DEFAULT_STREAM);
+  private void exchange(boolean upload, HostVolume data, Box part) {
+    exchange(upload, data.boxFor(part.extent(), part.format(), !upload), part);
+  }
+
+  final void exchange(boolean upload, HostBox host, Box part) {
+    Runnable copy = () -> Copies.exchange(upload, host, part, stream.handle);
+    box.lifetime().use(() -> stream.runAndWait(upload ? "upload" : "download", copy));
+  }
+
+  private CompletableFuture<@Nullable Void> exchangeAsync(boolean upload, HostData data) {
+    return exchangeAsync(upload, new HostVolume(data, extent()));
+  }
+
+  private CompletableFuture<@Nullable Void> exchangeAsync(boolean upload, HostVolume data) {
+    HostBox host = data.boxFor(extent(), box.format(), !upload);
+    return stream.runAsync(
+        upload ? "uploadAsync" : "downloadAsync",
+        box.lifetime(),
+        () -> Copies.exchange(upload, host, box, stream.handle));
   }
 
   private int flatLength(Class<?> primitive) {

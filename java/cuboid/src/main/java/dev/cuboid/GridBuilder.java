@@ -55,7 +55,7 @@ public final class GridBuilder<G extends Grid> {
   }
 
   private GridBuilder<G> with(Format format, Storage storage) {
-    Shape changed = new Shape(shape.extent(), shape.is3D(), format, storage);
+    Shape changed = new Shape(shape.extent(), shape.dimensions(), format, storage);
     return new GridBuilder<>(device, changed, zeroed, constructor);
   }
 
@@ -66,7 +66,7 @@ public final class GridBuilder<G extends Grid> {
    * @throws DriverException if there is not enough free memory
    */
   public G build() {
-    return zeroed ? buildWith(grid -> grid.fill(0)) : allocate();
+    return zeroed ? buildWith(grid -> Fills.zeroNew(grid.box)) : allocate();
   }
 
   /**

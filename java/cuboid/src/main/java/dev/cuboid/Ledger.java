@@ -29,7 +29,10 @@ final class Ledger {
   }
 
   List<String> describeOpen() {
-    return snapshot().stream().filter(held -> !held.isClosed()).map(Resource::toString).toList();
+    return snapshot().stream()
+        .filter(held -> held.isUsers && !held.isClosed())
+        .map(Resource::toString)
+        .toList();
   }
 
   /** Frees the objects that are unreachable but were never closed. */

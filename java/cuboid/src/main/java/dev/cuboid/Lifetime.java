@@ -31,8 +31,24 @@ final class Lifetime {
       long deviceBytes,
       long pinnedBytes,
       IntSupplier free) {
-    resource = new Resource(this, context, description, deviceBytes, pinnedBytes, free);
+    this(context, true, description, deviceBytes, pinnedBytes, free);
+  }
+
+  private Lifetime(
+      Context context,
+      boolean isUsers,
+      Supplier<String> description,
+      long deviceBytes,
+      long pinnedBytes,
+      IntSupplier free) {
+    resource = new Resource(this, context, isUsers, description, deviceBytes, pinnedBytes, free);
     cleanable = CLEANER.register(this, resource::reclaimIfLeaked);
+  }
+
+  /** What is not the user's to close is never listed as open, or reported as a leak. */
+  static Lifetime of(
+      Context context, boolean isUsers, Supplier<String> description, IntSupplier free) {
+    return new Lifetime(context, isUsers, description, 0, 0, free);
   }
 
   /** Begins a use, or throws {@link IllegalStateException} if closed. */
@@ -42,6 +58,15 @@ final class Lifetime {
     } finally {
       Reference.reachabilityFence(this);
     }
+  }
+
+  /** Begins another use, closed or not. One must be running already. */
+  void extend() {
+    resource.extend();
+  }
+
+  boolean isClosed() {
+    return resource.isClosed();
   }
 
   void release() {

@@ -183,7 +183,7 @@ public final class RawFile {
     }
     Rows rows = Region.all(extent).part(x, y, z, grid.extent()).rowsIn(extent, format, headerBytes);
     FileBox host = new FileBox(file, format.type().javaType(), byteOrder, rows);
-    Copies.exchange(upload, host, grid.box, Copies.DEFAULT_STREAM);
+    grid.exchange(upload, host, grid.box);
   }
 
   @Override

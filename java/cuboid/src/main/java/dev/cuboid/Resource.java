@@ -22,6 +22,9 @@ final class Resource {
   final long deviceBytes;
   final long pinnedBytes;
 
+  /** Whether it is the user who must close this. */
+  final boolean isUsers;
+
   private final Context context;
   private final Supplier<String> description;
   private final IntSupplier free;
@@ -34,12 +37,14 @@ final class Resource {
   Resource(
       Lifetime owner,
       Context context,
+      boolean isUsers,
       Supplier<String> description,
       long deviceBytes,
       long pinnedBytes,
       IntSupplier free) {
     this.owner = new WeakReference<>(owner);
     this.context = context;
+    this.isUsers = isUsers;
     this.description = description;
     this.deviceBytes = deviceBytes;
     this.pinnedBytes = pinnedBytes;
@@ -47,13 +52,19 @@ final class Resource {
     this.origin = Settings.trackAllocations() ? new Throwable() : null;
     context.retain();
     context.ledger.add(this);
-    LeakWatch.created(this);
+    if (isUsers) {
+      LeakWatch.created(this);
+    }
   }
 
   void acquire() {
     if (state.getAndUpdate(uses -> uses < 0 ? uses : uses + 1) < 0) {
       throw new IllegalStateException(description.get() + " is closed");
     }
+  }
+
+  void extend() {
+    state.incrementAndGet();
   }
 
   void release() {
@@ -81,7 +92,9 @@ final class Resource {
   synchronized void reclaimIfLeaked() {
     if (owner.refersTo(null) && !isClosed()) {
       String hint = origin != null ? "" : "; -D" + Settings.TRACK_ALLOCATIONS + "=true shows where";
-      warn("Freed an object that was never closed: " + this + hint);
+      if (isUsers) {
+        warn("Freed an object that was never closed: " + this + hint);
+      }
       freeOnceUnused();
     }
   }

@@ -3,10 +3,14 @@ package dev.cuboid;
 import java.util.Objects;
 
 /** What to allocate. A volume of depth 1 is still 3D, which matters to a CUDA array's textures. */
-record Shape(Extent extent, boolean is3D, Format format, Storage storage) {
+record Shape(Extent extent, int dimensions, Format format, Storage storage) {
   Shape {
     Objects.requireNonNull(extent, "extent");
     Objects.requireNonNull(storage, "storage");
+  }
+
+  boolean is3D() {
+    return dimensions == 3;
   }
 
   long rowBytes() {
@@ -24,6 +28,9 @@ record Shape(Extent extent, boolean is3D, Format format, Storage storage) {
 
   @Override
   public String toString() {
-    return "%s %s of %s (%s)".formatted(is3D ? "Volume3D" : "Array2D", extent, format, storage);
+    if (dimensions == 1) {
+      return "DeviceBuffer %d of %s (%s)".formatted(extent.width(), format, storage);
+    }
+    return "%s %s of %s (%s)".formatted(is3D() ? "Volume3D" : "Array2D", extent, format, storage);
   }
 }

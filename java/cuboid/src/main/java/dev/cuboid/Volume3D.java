@@ -13,8 +13,12 @@ package dev.cuboid;
  */
 public final class Volume3D extends Grid {
 
-  Volume3D(Device device, Box box, boolean isView) {
-    super(device, box, isView);
+  private Volume3D(Device device, Box box) {
+    super(device, box);
+  }
+
+  Volume3D(Grid whole, Box box, GpuStream stream) {
+    super(whole, box, stream);
   }
 
   /** Uploads a flat array of {@code width * height * depth} floats into new pitched memory. */
@@ -53,11 +57,11 @@ public final class Volume3D extends Grid {
 
   /** Starts a volume of any type, channels and storage. */
   public static GridBuilder<Volume3D> builder(Device device, Extent extent) {
-    return builder(device, new Shape(extent, true, Format.FLOAT, Storage.PITCHED));
+    return builder(device, new Shape(extent, 3, Format.FLOAT, Storage.PITCHED));
   }
 
   private static GridBuilder<Volume3D> builder(Device device, Shape shape) {
-    return new GridBuilder<>(device, shape, (owner, box) -> new Volume3D(owner, box, false));
+    return new GridBuilder<>(device, shape, Volume3D::new);
   }
 
   /** Returns the number of elements along z. */
@@ -71,12 +75,12 @@ public final class Volume3D extends Grid {
    * @throws IndexOutOfBoundsException if the box does not lie inside
    */
   public Volume3D region(int x, int y, int z, int width, int height, int depth) {
-    return new Volume3D(device(), box.part(x, y, z, new Extent(width, height, depth)), true);
+    return new Volume3D(this, box.part(x, y, z, new Extent(width, height, depth)), stream());
   }
 
   /** Returns a view of the slice at {@code z}. It shares this volume's memory. */
   public Array2D slice(int z) {
-    return new Array2D(device(), box.part(0, 0, z, new Extent(width(), height())), true);
+    return new Array2D(this, box.part(0, 0, z, new Extent(width(), height())), stream());
   }
 
   /**
@@ -124,6 +128,11 @@ public final class Volume3D extends Grid {
    */
   public long slicePitch() {
     return linear("pitch").memory().slicePitch();
+  }
+
+  @Override
+  public Volume3D on(GpuStream stream) {
+    return new Volume3D(this, box, stream);
   }
 
   @Override

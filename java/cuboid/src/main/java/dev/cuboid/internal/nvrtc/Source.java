@@ -25,7 +25,7 @@ public record Source(
     Map<String, String> headers,
     List<String> options,
     List<String> nameExpressions) {
-  static final String BYTE_ORDER_MARK = "\uFEFF";
+  public static final String BYTE_ORDER_MARK = "\uFEFF";
 
   /** Refuses a zero character anywhere, since C would take it for the end of the text. */
   public Source {

@@ -1,0 +1,104 @@
+package dev.cuboid;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The work of one context that has not been given to the driver yet.
+ *
+ * <p>A copy of a heap array is a blocking call, so an asynchronous one runs on a thread of ours,
+ * and what follows it lines up here, in the driver's own order: behind earlier work of the same
+ * stream, with the default stream behind and ahead of all others. Nothing in the driver ever waits
+ * for Java, so a free, which waits for the whole device, cannot deadlock.
+ */
+final class Backlog {
+  static final CompletableFuture<?> NOTHING = CompletableFuture.completedFuture(null);
+
+  static final Executor THREADS =
+      Executors.newCachedThreadPool(
+          work -> {
+            Thread thread = new Thread(work, "cuboid-stream");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  /** The last piece of work of each stream that has any. These never complete exceptionally. */
+  private final Map<GpuStream, CompletableFuture<?>> tails = new HashMap<>();
+
+  /** The first failure of each stream that nobody has been told of. */
+  private final Map<GpuStream, Throwable> failures = new HashMap<>();
+
+  private volatile boolean isBusy;
+
+  /** Completes when work on the stream may go to the driver. */
+  CompletableFuture<?> ahead(GpuStream stream) {
+    if (!isBusy) {
+      return NOTHING;
+    }
+    synchronized (this) {
+      return CompletableFuture.allOf(
+          tails.entrySet().stream()
+              .filter(tail -> tail.getKey().isOrderedWith(stream))
+              .map(Map.Entry::getValue)
+              .toArray(CompletableFuture<?>[]::new));
+    }
+  }
+
+  /** Runs work in its turn, and after {@code alsoAfter}. Takes over the holds. */
+  synchronized CompletableFuture<?> add(
+      GpuStream stream, CompletableFuture<?> alsoAfter, Holds holds, Runnable work) {
+    Holds held = holds.transfer();
+    CompletableFuture<?> turn = CompletableFuture.allOf(ahead(stream), alsoAfter);
+    CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
+    tails.put(stream, done);
+    isBusy = true;
+    var unused =
+        turn.thenRunAsync(
+                () -> {
+                  try (held) {
+                    work.run();
+                  }
+                },
+                THREADS)
+            .whenComplete((nothing, failure) -> finish(stream, done, failure));
+    return done;
+  }
+
+  private void finish(
+      GpuStream stream, CompletableFuture<@Nullable Void> done, @Nullable Throwable wrapped) {
+    synchronized (this) {
+      if (wrapped != null) {
+        failures.putIfAbsent(stream, wrapped.getCause() != null ? wrapped.getCause() : wrapped);
+      }
+      tails.remove(stream, done);
+      isBusy = !tails.isEmpty() || !failures.isEmpty();
+    }
+    done.complete(null);
+  }
+
+  /** Throws, once, what earlier work threw that the stream is ordered with. */
+  void reportFailure(GpuStream stream) {
+    if (!isBusy) {
+      return;
+    }
+    Throwable failure;
+    synchronized (this) {
+      failure =
+          failures.keySet().stream()
+              .filter(stream::isOrderedWith)
+              .findFirst()
+              .map(failures::remove)
+              .orElse(null);
+      isBusy = !tails.isEmpty() || !failures.isEmpty();
+    }
+    if (failure instanceof Error error) {
+      throw error;
+    } else if (failure != null) {
+      throw (RuntimeException) failure;
+    }
+  }
+}

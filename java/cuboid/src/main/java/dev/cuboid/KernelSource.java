@@ -1,0 +1,58 @@
+package dev.cuboid;
+
+import dev.cuboid.internal.compile.Headers;
+import dev.cuboid.internal.nvrtc.Source;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * CUDA C++ with what it takes to compile it. Immutable. It can always include {@code cuboid.cuh}.
+ *
+ * <pre>{@code
+ * KernelSource source = KernelSource.of(text).withOptions("-DRADIUS=3").withInstantiation("blur<float>");
+ * Kernel blur = gpu.compile(source).kernel("blur<float>");
+ * }</pre>
+ */
+public final class KernelSource {
+  final Source source;
+
+  private KernelSource(Source source) {
+    this.source = source;
+  }
+
+  /** Takes a text, which diagnostics call "kernel.cu". */
+  public static KernelSource of(String text) {
+    return of("kernel.cu", text);
+  }
+
+  /** Takes a text, and the name that diagnostics give it. */
+  public static KernelSource of(String name, String text) {
+    return new KernelSource(Source.of(name, text));
+  }
+
+  /** Reads a file in UTF-8, or UTF-16 if it is so marked. It can include the files beside it. */
+  public static KernelSource read(Path file) throws IOException {
+    return new KernelSource(Source.read(file));
+  }
+
+  /** Returns the text of {@code cuboid.cuh}, to be saved under that name for nvcc. */
+  public static String cuboidHeader() {
+    return Headers.CUBOID;
+  }
+
+  /** Adds options of NVRTC, such as "-DRADIUS=3" or "--use_fast_math". */
+  public KernelSource withOptions(String... options) {
+    return new KernelSource(source.withOptions(List.of(options)));
+  }
+
+  /** Adds a text that the source can include by a name. */
+  public KernelSource withHeader(String name, String text) {
+    return new KernelSource(source.withHeader(name, text));
+  }
+
+  /** Instantiates a kernel template, such as {@code "blur<float>"}, under that name. */
+  public KernelSource withInstantiation(String expression) {
+    return new KernelSource(source.withNameExpressions(List.of(expression)));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.cuboid;
+
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * How a {@link Texture} reads its grid. Immutable. By default a position outside gives the nearest
+ * edge's value, coordinates count elements, and values come back as they are stored.
+ */
+public final class Sampling {
+  /** What a texture gives outside its grid. */
+  public enum AddressMode {
+    /** The nearest element. */
+    CLAMP,
+    /** The {@linkplain Sampling#withBorder border value}, or zero. */
+    BORDER,
+    /** The grid, repeated. Needs {@link Sampling#withNormalizedCoordinates}. */
+    WRAP,
+    /** The grid and its mirror image in turn. Needs {@link Sampling#withNormalizedCoordinates}. */
+    MIRROR
+  }
+
+  final boolean isLinear;
+  final List<AddressMode> modes;
+  final List<Double> border;
+  final boolean normalizesCoordinates;
+  final boolean normalizesValues;
+
+  private Sampling(
+      boolean isLinear,
+      List<AddressMode> modes,
+      List<Double> border,
+      boolean normalizesCoordinates,
+      boolean normalizesValues) {
+    this.isLinear = isLinear;
+    this.modes = modes;
+    this.border = border;
+    this.normalizesCoordinates = normalizesCoordinates;
+    this.normalizesValues = normalizesValues;
+  }
+
+  /** Reads the nearest element. */
+  public static Sampling nearest() {
+    return filter(false);
+  }
+
+  /** Interpolates between neighbours, with weights that the hardware rounds to 1/256. */
+  public static Sampling linear() {
+    return filter(true);
+  }
+
+  private static Sampling filter(boolean isLinear) {
+    AddressMode clamp = AddressMode.CLAMP;
+    return new Sampling(isLinear, List.of(clamp, clamp, clamp), List.of(0.0), false, false);
+  }
+
+  /** Sets the address mode of every axis. */
+  public Sampling withAddressMode(AddressMode mode) {
+    return withAddressModes(mode, mode, mode);
+  }
+
+  /** Sets the address mode of each axis. */
+  public Sampling withAddressModes(AddressMode x, AddressMode y, AddressMode z) {
+    return new Sampling(
+        isLinear, List.of(x, y, z), border, normalizesCoordinates, normalizesValues);
+  }
+
+  /**
+   * Sets every axis to {@link AddressMode#BORDER}, with what a fetch gives there: one value for
+   * each channel, or one for all. The hardware rounds it to the precision of the elements.
+   */
+  public Sampling withBorder(double... values) {
+    List<Double> colour = Arrays.stream(values).boxed().toList();
+    return new Sampling(isLinear, modes, colour, normalizesCoordinates, normalizesValues)
+        .withAddressMode(AddressMode.BORDER);
+  }
+
+  /**
+   * Makes {@code tex2D} and {@code tex3D} take coordinates from 0 to 1. The textures of {@code
+   * cuboid.cuh} still count elements.
+   */
+  public Sampling withNormalizedCoordinates() {
+    return new Sampling(isLinear, modes, border, true, normalizesValues);
+  }
+
+  /** Reads 8- and 16-bit integers as floats from 0 to 1, or from -1 to 1 if they are signed. */
+  public Sampling withNormalizedValues() {
+    return new Sampling(isLinear, modes, border, normalizesCoordinates, true);
+  }
+}

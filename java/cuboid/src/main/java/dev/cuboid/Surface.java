@@ -1,0 +1,30 @@
+package dev.cuboid;
+
+/**
+ * A kernel's way to read and write a CUDA array, made by {@link Grid#surface}. It is passed to a
+ * {@code cuboid::Surface2D}, {@code Surface3D} or {@code SurfaceLayered}, which count elements, or
+ * to a {@code cudaSurfaceObject_t}. It can be used until it or its grid is closed.
+ */
+public final class Surface implements AutoCloseable {
+  final ImageObject image;
+
+  Surface(ImageObject image) {
+    this.image = image;
+  }
+
+  /** Returns the {@code CUsurfObject}, for other CUDA libraries. */
+  public long handle() {
+    return image.checkedHandle();
+  }
+
+  /** Destroys the surface, once queued work is done. The grid stays as it is. */
+  @Override
+  public void close() {
+    image.lifetime.close();
+  }
+
+  @Override
+  public String toString() {
+    return image.toString();
+  }
+}

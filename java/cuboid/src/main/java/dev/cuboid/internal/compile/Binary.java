@@ -1,0 +1,40 @@
+package dev.cuboid.internal.compile;
+
+import dev.cuboid.internal.launch.Signature;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the driver can load, and what is known of it.
+ *
+ * @param image PTX, a cubin or a fatbin
+ * @param kernels empty if only the driver can tell
+ * @param loweredNames symbols by the expressions that the user asked to have instantiated
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy on each read.
+public record Binary(
+    byte[] image, String log, List<Signature> kernels, Map<String, String> loweredNames) {
+
+  /** The name to show for a kernel, which also finds it unless it is overloaded. */
+  public String nameOf(Signature kernel) {
+    return loweredNames.entrySet().stream()
+        .filter(name -> name.getValue().equals(kernel.symbol()))
+        .map(Map.Entry::getKey)
+        .sorted()
+        .findFirst()
+        .orElseGet(() -> Symbols.sourceName(kernel.symbol()));
+  }
+
+  /** The kernels that go by a symbol, an instantiation or a name in the source. */
+  public List<Signature> find(String name) {
+    String symbol = symbolFor(name);
+    List<Signature> exact = kernels.stream().filter(it -> it.symbol().equals(symbol)).toList();
+    return exact.isEmpty()
+        ? kernels.stream().filter(it -> nameOf(it).equals(name)).toList()
+        : exact;
+  }
+
+  public String symbolFor(String name) {
+    return loweredNames.getOrDefault(name, name);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.cuboid.internal.compile;
+
+import dev.cuboid.internal.launch.Signature;
+import dev.cuboid.internal.nvrtc.Architecture;
+import dev.cuboid.internal.nvrtc.Compiled;
+import dev.cuboid.internal.nvrtc.CudaCompiler;
+import dev.cuboid.internal.nvrtc.NvrtcException;
+import dev.cuboid.internal.nvrtc.Source;
+import java.util.List;
+
+/**
+ * Compiles twice: to PTX, which names the kernels whatever macros made them, and then for the
+ * device, with a probe of each kernel's parameter types.
+ */
+public final class Compilation {
+  private Compilation() {}
+
+  /** Throws {@link NvrtcException} if the source does not compile. */
+  public static Binary run(Source source, Architecture architecture) {
+    Compiled ptx = CudaCompiler.compile(source, Architecture.ptx(architecture.capability()));
+    Binary plain =
+        new Binary(ptx.image(), ptx.log(), PtxScanner.kernelsOf(ptx.ptx()), ptx.loweredNames());
+    List<String> names =
+        plain.kernels().stream()
+            .map(plain::nameOf)
+            .filter(name -> !name.startsWith("_Z") && isUnique(name, plain))
+            .toList();
+    Compiled result;
+    try {
+      result = CudaCompiler.compile(SignatureProbe.addTo(source, names), architecture);
+    } catch (NvrtcException unprobeable) {
+      // Such as an extern "C" kernel inside a namespace. Its PTX still gives sizes and kinds.
+      result = CudaCompiler.compile(source, architecture);
+    }
+    return withTypes(plain, result);
+  }
+
+  private static boolean isUnique(String name, Binary binary) {
+    return binary.kernels().stream().map(binary::nameOf).filter(name::equals).count() == 1;
+  }
+
+  private static Binary withTypes(Binary plain, Compiled result) {
+    List<Signature> kernels =
+        plain.kernels().stream()
+            .map(
+                kernel -> {
+                  String probe = SignatureProbe.expressionFor(plain.nameOf(kernel));
+                  String lowered = result.loweredNames().get(probe);
+                  return lowered == null ? kernel : SignatureProbe.refine(kernel, lowered);
+                })
+            .toList();
+    return new Binary(result.image(), result.log(), kernels, plain.loweredNames());
+  }
+}

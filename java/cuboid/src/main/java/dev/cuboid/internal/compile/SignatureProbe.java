@@ -1,0 +1,65 @@
+package dev.cuboid.internal.compile;
+
+import dev.cuboid.ElementType;
+import dev.cuboid.internal.launch.Element;
+import dev.cuboid.internal.launch.Field;
+import dev.cuboid.internal.launch.Kind;
+import dev.cuboid.internal.launch.Parameter;
+import dev.cuboid.internal.launch.Signature;
+import dev.cuboid.internal.nvrtc.Source;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.PrimitiveIterator;
+import java.util.regex.Pattern;
+
+/** Asks the compiler for the true types of kernels' parameters; see signature_probe.cuh. */
+final class SignatureProbe {
+  private static final String HEADER = "cuboid_signature_probe.cuh";
+  private static final Pattern CODE = Pattern.compile("Li(\\d+)E");
+
+  private SignatureProbe() {}
+
+  /** Adds to the end of the text, so that its lines keep their numbers. */
+  static Source addTo(Source source, Collection<String> kernels) {
+    String text = source.text() + "\n\n#include <" + HEADER + ">\n";
+    return new Source(
+            source.name(), text, source.headers(), source.options(), source.nameExpressions())
+        .withHeader(HEADER, Headers.SIGNATURE_PROBE)
+        .withNameExpressions(kernels.stream().map(SignatureProbe::expressionFor).toList());
+  }
+
+  static String expressionFor(String kernel) {
+    String address = kernel.strip().startsWith("&") ? kernel : "&" + kernel;
+    return "cuboid_probe::signature<cuboid_probe::Describe<decltype(" + address + ")>::Codes>";
+  }
+
+  /** Adds the types in the lowered name of a kernel's expression to what its PTX says. */
+  static Signature refine(Signature kernel, String lowered) {
+    PrimitiveIterator.OfInt codes =
+        CODE.matcher(lowered)
+            .results()
+            .mapToInt(code -> Integer.parseInt(code.group(1)))
+            .iterator();
+    List<Parameter> parameters = new ArrayList<>();
+    for (Parameter parameter : kernel.parameters()) {
+      if (!codes.hasNext()) {
+        return kernel;
+      }
+      Kind kind = Kind.values()[codes.nextInt()];
+      int type = codes.nextInt();
+      Element element =
+          new Element(
+              type == 0 ? null : ElementType.values()[type - 1],
+              codes.nextInt(),
+              codes.nextInt(),
+              codes.nextInt());
+      List<Field> fields = new ArrayList<>();
+      for (int count = codes.nextInt(); count > 0; count--) {
+        fields.add(Field.values()[codes.nextInt() - 1]);
+      }
+      parameters.add(parameter.withType(kind, element, fields));
+    }
+    return new Signature(kernel.symbol(), parameters, kernel.requiredBlock());
+  }
+}

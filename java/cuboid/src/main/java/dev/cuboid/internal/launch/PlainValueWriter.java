@@ -1,0 +1,17 @@
+package dev.cuboid.internal.launch;
+
+import dev.cuboid.internal.natives.Scratch;
+
+/** Writes values that outlast a launch, and therefore cannot point to objects. */
+public final class PlainValueWriter extends ValueWriter {
+
+  public PlainValueWriter(Scratch scratch) {
+    super(scratch);
+  }
+
+  @Override
+  protected void writeObject(Object value, Field field, long address) {
+    throw new IllegalArgumentException(
+        "a variable cannot hold " + field + ", which could outlive its object; pass it to launch");
+  }
+}

@@ -1,0 +1,131 @@
+// Makes the compiler spell out a kernel's parameter types as numbers, in the lowered name of
+// cuboid_probe::signature<cuboid_probe::Describe<decltype(&kernel)>::Codes>. SignatureProbe.java
+// reads them. This follows the user's source, so its names avoid those that macros tend to have.
+
+struct CuboidView;
+struct CuboidImage;
+
+namespace cuboid {
+template <class> struct View2D;
+template <class> struct View3D;
+template <class> struct Texture2D;
+template <class> struct Texture3D;
+template <class> struct TextureLayered;
+template <class> struct Surface2D;
+template <class> struct Surface3D;
+template <class> struct SurfaceLayered;
+}  // namespace cuboid
+
+namespace cuboid_probe {
+
+template <int...> struct Ints {};
+template <int Number_> struct Is { static constexpr int number_ = Number_; };
+template <bool> struct Require;
+template <> struct Require<true> { using Met = void; };
+
+template <class... Lists_> struct Join { using Codes = Ints<>; };
+template <int... Only_> struct Join<Ints<Only_...>> { using Codes = Ints<Only_...>; };
+template <int... Left_, int... Right_, class... Rest_>
+struct Join<Ints<Left_...>, Ints<Right_...>, Rest_...> : Join<Ints<Left_..., Right_...>, Rest_...> {};
+
+// What a pointer, view, texture or surface holds: an ElementType counted from 1, or 0 for any other
+// type; the channels; the size, or 0 if there is none; the alignment.
+template <class Type_, class = void> struct OtherElement { using Codes = Ints<0, 1, 0, 1>; };
+template <class Type_>
+struct OtherElement<Type_, typename Require<(sizeof(Type_) > 0)>::Met> {
+  using Codes = Ints<0, 1, sizeof(Type_), alignof(Type_)>;
+};
+template <class Type_> struct ElementOf : OtherElement<Type_> {};
+template <class Type_> struct ElementOf<const Type_> : ElementOf<Type_> {};
+
+#define CUBOID_ELEMENT(type, code, channels)                         \
+  template <> struct ElementOf<type> {                               \
+    using Codes = Ints<code, channels, sizeof(type), alignof(type)>; \
+  };
+#define CUBOID_ELEMENTS(scalar, vector, code) \
+  CUBOID_ELEMENT(scalar, code, 1)             \
+  CUBOID_ELEMENT(vector##2, code, 2)          \
+  CUBOID_ELEMENT(vector##3, code, 3)          \
+  CUBOID_ELEMENT(vector##4, code, 4)
+CUBOID_ELEMENTS(unsigned char, uchar, 1)
+CUBOID_ELEMENTS(signed char, char, 2)
+CUBOID_ELEMENTS(unsigned short, ushort, 3)
+CUBOID_ELEMENTS(short, short, 4)
+CUBOID_ELEMENTS(unsigned, uint, 5)
+CUBOID_ELEMENTS(int, int, 6)
+CUBOID_ELEMENTS(float, float, 8)
+CUBOID_ELEMENT(double, 9, 1)
+CUBOID_ELEMENT(double2, 9, 2)
+
+// A parameter's Kind, by its place in that enum, and what it holds.
+template <int Kind_, class Held_ = void> struct Holding : Is<Kind_> { using Held = Held_; };
+template <class Type_> struct KindOf : Holding<__is_class(Type_) || __is_union(Type_) ? 0 : 1> {};
+template <> struct KindOf<float> : Holding<2> {};
+template <> struct KindOf<double> : Holding<2> {};
+template <class Type_> struct KindOf<Type_*> : Holding<3, Type_> {};
+template <class Type_> struct KindOf<Type_* __restrict__> : Holding<3, Type_> {};
+template <class Type_> struct KindOf<cuboid::View2D<Type_>> : Holding<4, Type_> {};
+template <class Type_> struct KindOf<cuboid::View3D<Type_>> : Holding<5, Type_> {};
+template <> struct KindOf<CuboidView> : Holding<5> {};
+template <class Type_> struct KindOf<cuboid::Texture2D<Type_>> : Holding<6, Type_> {};
+template <class Type_> struct KindOf<cuboid::Texture3D<Type_>> : Holding<7, Type_> {};
+template <class Type_> struct KindOf<cuboid::TextureLayered<Type_>> : Holding<8, Type_> {};
+template <class Type_> struct KindOf<cuboid::Surface2D<Type_>> : Holding<9, Type_> {};
+template <class Type_> struct KindOf<cuboid::Surface3D<Type_>> : Holding<10, Type_> {};
+template <class Type_> struct KindOf<cuboid::SurfaceLayered<Type_>> : Holding<11, Type_> {};
+template <> struct KindOf<CuboidImage> : Holding<12> {};
+
+// A struct's Field, by its place in that enum counted from 1, or 0 for an array or another struct.
+template <class Type_> struct FieldOf {
+  static constexpr int kind_ = KindOf<Type_>::number_;
+  static constexpr int number_ =
+      kind_ == 0   ? 0
+      : kind_ == 1 ? (sizeof(Type_) <= 2 ? sizeof(Type_) : sizeof(Type_) == 4 ? 3 : 4)
+      : kind_ == 2 ? (sizeof(Type_) == 4 ? 5 : 6)
+      : kind_ == 3 ? 7
+      : kind_ <= 5 ? 8
+                   : 9;
+};
+template <class Type_, decltype(sizeof(0)) Length_> struct FieldOf<Type_[Length_]> : Is<0> {};
+
+// Converts to the fields whose number shares a bit with the mask. It converts to no array or inner
+// struct, so a braced list of these walks through those, one plain field at a time.
+template <int Mask_> struct Filler {
+  template <class Type_, class = typename Require<(FieldOf<Type_>::number_ & Mask_) != 0>::Met>
+  __device__ operator Type_() const;
+};
+template <class Struct_, class Masks_, class = void> struct Takes : Is<0> {};
+template <class Struct_, int... Masks_>
+struct Takes<Struct_, Ints<Masks_...>, decltype(void(Struct_{Filler<Masks_>{}...}))> : Is<1> {};
+
+template <class Struct_, int... Found_> struct NextField {
+  template <int Bit_> using Has = Takes<Struct_, Ints<Found_..., Bit_>>;
+  // Views and images are structs too, whose first field must not add its bit.
+  static constexpr int number_ =
+      Has<1>::number_ + (Has<8>::number_ ? 8 : 2 * Has<2>::number_ + 4 * Has<4>::number_);
+};
+
+// The count of a struct's fields, then each. It gives up on a long struct.
+template <class Struct_, int Next_, int... Found_>
+struct Fields : Fields<Struct_, sizeof...(Found_) < 32 ? NextField<Struct_, Found_..., Next_>::number_ : 0,
+                       Found_..., Next_> {};
+template <class Struct_, int... Found_> struct Fields<Struct_, 0, Found_...> {
+  using Codes = Ints<sizeof...(Found_), Found_...>;
+};
+
+template <class Type_, bool = KindOf<Type_>::number_ == 0 && __is_aggregate(Type_)>
+struct FieldsOf { using Codes = Ints<0>; };
+template <class Type_> struct FieldsOf<Type_, true> : Fields<Type_, NextField<Type_>::number_> {};
+
+template <class Type_>
+struct Parameter : Join<Ints<KindOf<Type_>::number_>,
+                        typename ElementOf<typename KindOf<Type_>::Held>::Codes,
+                        typename FieldsOf<Type_>::Codes> {};
+
+template <class> struct Describe;
+template <class... Types_>
+struct Describe<void (*)(Types_...)> : Join<typename Parameter<Types_>::Codes...> {};
+
+template <class> __global__ void signature() {}
+
+}  // namespace cuboid_probe
