@@ -12,6 +12,8 @@ pub struct Api {
     pub functions: Vec<Function>,
     /// Methods of `JCudaDriver` whose parameters are not those of C. Their types are Java's.
     pub java_methods: Vec<Function>,
+    /// The methods of `JCuda`, which have no symbols of their own.
+    pub runtime_functions: Vec<Function>,
 }
 
 /// The API that a declaration belongs to.

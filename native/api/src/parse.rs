@@ -4,8 +4,9 @@ use crate::model::*;
 use crate::tokens::{Parsed, Tokens};
 
 /// Listed so that a misspelt tag is an error and not a silent change of meaning.
-const TAGS: &str = "align back by constructor context flags from in inout java kept object omit \
-                    out retired single text typedef unchecked via when with";
+const TAGS: &str = "align array back by constructor context contextless flags from in initial \
+                    inout java kept like narrow object omit out retired single string text \
+                    typedef unchecked via when with";
 
 pub(crate) fn parse(files: &[(&str, &str)]) -> Parsed<Api> {
     let mut api = Api::default();
@@ -21,6 +22,7 @@ pub(crate) fn parse(files: &[(&str, &str)]) -> Parsed<Api> {
         }
     }
     let functions = api.functions.iter().chain(&api.callbacks);
+    let functions = functions.chain(&api.runtime_functions);
     let functions = functions.map(|it| (&it.name, &it.parameters));
     let records = api.records.iter().map(|it| (&it.name, &it.fields));
     for (owner, variables) in functions.chain(records) {
@@ -93,9 +95,13 @@ impl Parser<'_> {
         } else if self.tokens.eat("fn") {
             let function = self.function(Type::named(match self.library {
                 Library::Nvrtc => "nvrtcResult",
+                Library::Runtime => "cudaError",
                 _ => "CUresult",
             }))?;
-            self.api.functions.push(function);
+            match self.library {
+                Library::Runtime => self.api.runtime_functions.push(function),
+                _ => self.api.functions.push(function),
+            }
         } else if self.tokens.eat("java") {
             self.api.java_methods.push(Function {
                 library: self.library,

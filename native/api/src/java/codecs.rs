@@ -9,7 +9,12 @@ pub(super) fn source(api: &Api) -> SourceFile {
     let mut out = "/** One codec for each of the driver's structs. */\n@NullUnmarked\n".to_owned();
     emit!(out, "public final class Codecs {{\n  private Codecs() {{}}");
     for record in classes(api) {
-        if record.library == Library::Driver {
+        let twin = record.tags.argument("like");
+        if let Some(twin) = twin {
+            let (name, size) = (&record.name, api.layout(&record.name).size);
+            assert_eq!(size, api.layout(twin).size, "{name} is not like {twin}");
+        }
+        if record.library == Library::Driver || twin.is_some() {
             codec_class(&mut out, api, record);
             for source in record.tags.arguments("from") {
                 conversion(&mut out, api, source, record);
@@ -112,7 +117,11 @@ fn conversion(out: &mut String, api: &Api, source: &str, target: &Record) {
         );
     };
     let name = &target.name;
-    emit!(out, "\n  static {name} as{name}({} source) {{", source.name);
+    emit!(
+        out,
+        "\n  public static {name} as{name}({} source) {{",
+        source.name
+    );
     emit!(out, "    {name} target = new {name}();");
     let available = members(api, source);
     for member in members(api, target) {

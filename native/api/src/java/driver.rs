@@ -81,7 +81,7 @@ pub(super) fn source(api: &Api) -> SourceFile {
     source_file(package(Library::Driver), "JCudaDriver", &out)
 }
 
-fn constant(out: &mut String, api: &Api, constant: &Constant) {
+pub(super) fn constant(out: &mut String, api: &Api, constant: &Constant) {
     let (name, value) = (&constant.name, constant.value);
     let ty = match api.kind(&constant.ty.name) {
         Kind::Scalar(_) => return emit!(out, "\n  public static final int {name} = {value};"),
@@ -108,7 +108,8 @@ fn javadoc(out: &mut String, function: &Function, verb: &str, underlying: &Funct
     );
 }
 
-fn method(out: &mut String, api: &Api, function: &Function, name: &str, types: &[String]) {
+/// Opens a method, and refuses null for each parameter that requires a value.
+pub(super) fn open_method(out: &mut String, function: &Function, name: &str, types: &[String]) {
     let parameters = || function.parameters.iter().zip(types);
     let declared = list(parameters(), |(parameter, ty)| declaration(parameter, ty));
     emit!(out, "  public static int {name}({declared}) {{");
@@ -121,6 +122,10 @@ fn method(out: &mut String, api: &Api, function: &Function, name: &str, types: &
             );
         }
     }
+}
+
+fn method(out: &mut String, api: &Api, function: &Function, name: &str, types: &[String]) {
+    open_method(out, function, name, types);
     let invocation = match function.tags.argument("via") {
         Some(class) => {
             let arguments = list(&function.parameters, |it| it.name.clone());

@@ -5,6 +5,7 @@ mod codecs;
 mod driver;
 mod members;
 pub(crate) mod natives;
+mod runtime;
 mod types;
 
 use crate::{Api, Kind, Library, SourceFile, Variable};
@@ -14,6 +15,7 @@ const HELPERS: &str = "dev.cuboid.internal.raw";
 
 const IMPORTS: &str = "import dev.cuboid.internal.natives.*;
 import dev.cuboid.internal.raw.*;
+import dev.cuboid.internal.runtime.*;
 import dev.cuboid.jcuda.*;
 import dev.cuboid.jcuda.driver.*;
 import dev.cuboid.jcuda.runtime.*;
@@ -25,7 +27,11 @@ import org.jspecify.annotations.*;
 pub fn sources(api: &Api) -> Vec<SourceFile> {
     let mut files = natives::sources(api);
     files.extend(types::sources(api));
-    files.extend([codecs::source(api), driver::source(api)]);
+    files.extend([
+        codecs::source(api),
+        driver::source(api),
+        runtime::source(api),
+    ]);
     files
 }
 
@@ -56,6 +62,7 @@ fn java_type(api: &Api, variable: &Variable) -> String {
         _ if tags.has("object") => "Object".to_owned(),
         _ if tags.has("text") || (is_text && ty.pointers == 2) => "String[]".to_owned(),
         _ if is_text => "String".to_owned(),
+        Kind::Void if tags.has("array") => "Pointer[]".to_owned(),
         Kind::Void => "Pointer".to_owned(),
         Kind::Scalar(scalar) if ty.pointers > 0 || variable.inline_length.is_some() => {
             format!("{}[]", scalar.java)

@@ -97,10 +97,15 @@ public class {name} {{
         );
     }
     constructors(&mut out, api, name, &record.tags, &members);
-    let fields: String = members
-        .iter()
-        .map(|it| format!(", \"{0}\", {0}", it.name))
-        .collect();
+    let mut fields = String::new();
+    for Member { name, field, .. } in &members {
+        if field.tags.has("string") {
+            string_accessors(&mut out, name);
+            fields += &format!(", \"{name}\", TextArguments.decode({name})");
+        } else {
+            fields += &format!(", \"{name}\", {name}");
+        }
+    }
     emit!(
         out,
         "
@@ -121,6 +126,9 @@ public class {name} {{
 /// Fields start as empty objects, so that they can be filled in or passed as out-parameters.
 fn initialiser(api: &Api, member: &Member, ty: &str) -> String {
     let field = member.field;
+    if let Some(value) = field.tags.argument("initial") {
+        return format!(" = {value}");
+    }
     match (api.kind(&field.ty.name), field.inline_length) {
         (_, Some(length)) => format!(" = new {}[{length}]", ty.trim_end_matches("[]")),
         _ if is_primitive(ty) || ty == "Object" => String::new(),
@@ -135,23 +143,48 @@ fn initialiser(api: &Api, member: &Member, ty: &str) -> String {
 fn constructors(out: &mut String, api: &Api, class: &str, tags: &Tags, members: &[Member]) {
     emit!(
         out,
-        "\n  /** Creates an instance with every field zero. */\n  public {class}() {{}}"
+        "\n  /** Creates an instance with every field at its default. */\n  public {class}() {{}}"
     );
     let names = tags.arguments("constructor");
     if names.is_empty() {
         return;
     }
-    let parameters = list(names, |name| {
-        let member = members.iter().find(|member| member.name == *name);
+    constructor(out, class, names, |name| {
+        let member = members.iter().find(|member| member.name == name);
         let member = member.unwrap_or_else(|| panic!("{class} has no field {name}"));
-        format!("{} {name}", member.java_type(api))
+        member.java_type(api)
     });
+    if tags.has("narrow") {
+        constructor(out, class, names, |_| "int".to_owned());
+    }
+}
+
+fn constructor(out: &mut String, class: &str, names: &[String], ty: impl Fn(&str) -> String) {
+    let parameters = list(names, |name| format!("{} {name}", ty(name)));
     emit!(out, "\n  /** Creates an instance with these fields set. */");
     emit!(out, "  public {class}({parameters}) {{");
     for name in names {
         emit!(out, "    this.{name} = {name};");
     }
     emit!(out, "  }}");
+}
+
+/// A getter and a setter for a C string that lies inside the struct.
+fn string_accessors(out: &mut String, field: &str) {
+    let property = field[..1].to_uppercase() + &field[1..];
+    emit!(
+        out,
+        "
+  /** Returns {{@link #{field}}} as text. */
+  public String get{property}() {{
+    return TextArguments.decode({field});
+  }}
+
+  /** Sets {{@link #{field}}} to as much of a text as fits. */
+  public void set{property}(String text) {{
+    TextArguments.encode(text, {field});
+  }}"
+    );
 }
 
 /// Another name for a struct is a subclass. One for a number needs no class.

@@ -6,6 +6,9 @@ module dev.cuboid {
   exports dev.cuboid;
   exports dev.cuboid.jcuda;
   exports dev.cuboid.jcuda.driver;
+  exports dev.cuboid.jcuda.nvrtc;
+  exports dev.cuboid.jcuda.runtime;
+  exports dev.cuboid.jcuda.utils;
   exports dev.cuboid.internal to
       dev.cuboid.emulator,
       dev.cuboid.junit;

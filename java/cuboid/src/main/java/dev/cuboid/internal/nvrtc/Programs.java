@@ -37,7 +37,7 @@ public final class Programs {
   }
 
   /** Drops what editors on Windows add. NVRTC takes a byte-order mark for a token. */
-  private static String plain(String text) {
+  public static String plain(String text) {
     return (text.startsWith(Source.BYTE_ORDER_MARK) ? text.substring(1) : text)
         .replace("\r\n", "\n");
   }

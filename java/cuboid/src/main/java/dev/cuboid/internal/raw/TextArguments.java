@@ -1,6 +1,11 @@
 package dev.cuboid.internal.raw;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cuboid.internal.natives.Scratch;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Passes strings, in UTF-8. */
@@ -36,5 +41,18 @@ public final class TextArguments {
     long text = call.scratch().allocate(capacity);
     call.onSuccess(() -> result[0] = call.scratch().getString(text, capacity));
     return text;
+  }
+
+  /** Reads a {@code char} array inside a struct, up to its first zero. */
+  public static String decode(byte[] field) {
+    String text = new String(field, UTF_8);
+    return text.indexOf('\0') < 0 ? text : text.substring(0, text.indexOf('\0'));
+  }
+
+  /** Fills a {@code char} array inside a struct, leaving at least one zero at its end. */
+  public static void encode(String text, byte[] field) {
+    Arrays.fill(field, (byte) 0);
+    ByteBuffer room = ByteBuffer.wrap(field, 0, field.length - 1);
+    UTF_8.newEncoder().encode(CharBuffer.wrap(text), room, true);
   }
 }

@@ -6,7 +6,7 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Gives each test class a context of its own, whose end frees whatever the tests allocated. */
-final class ContextPerClass implements BeforeAllCallback, AfterAllCallback {
+public final class ContextPerClass implements BeforeAllCallback, AfterAllCallback {
   private OwnContext context;
 
   @Override

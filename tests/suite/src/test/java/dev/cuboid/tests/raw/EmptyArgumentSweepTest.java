@@ -14,7 +14,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUcontext;
-import dev.cuboid.jcuda.driver.JCudaDriver;
 import dev.cuboid.tests.support.ChildJvm;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
@@ -25,8 +24,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EmptyArgumentSweepTest {
   private static final String PROGRESS = "calling ";
@@ -38,15 +38,17 @@ class EmptyArgumentSweepTest {
     NULL_HANDLES_AND_ZEROS
   }
 
-  @Test
-  void theJvmSurvivesEveryCallWithNullAndEmptyArguments(@TempDir Path folder) throws Exception {
-    assertTrue(methods().size() > 450);
+  @ParameterizedTest
+  @CsvSource({"driver.JCudaDriver, 450", "runtime.JCuda, 150", "nvrtc.JNvrtc, 20"})
+  void theJvmSurvivesEveryCallWithNullAndEmptyArguments(
+      String api, int atLeast, @TempDir Path folder) throws Exception {
+    assertTrue(methods(api).size() >= atLeast);
     List<String> options =
         List.of("-XX:+SuppressFatalErrorMessage", "-XX:ErrorFile=" + folder.resolve("crash.log"));
     List<String> crashes = new ArrayList<>();
     int next = 0;
     while (crashes.size() < MOST_CRASHES_LISTED) {
-      ChildJvm child = ChildJvm.run(Child.class, options, String.valueOf(next));
+      ChildJvm child = ChildJvm.run(Child.class, options, api, String.valueOf(next));
       if (child.exitCode() == 0) {
         child.assertSucceeded();
         break;
@@ -59,14 +61,14 @@ class EmptyArgumentSweepTest {
     assertEquals(List.of(), crashes);
   }
 
-  private static List<Method> methods() {
-    return Arrays.stream(JCudaDriver.class.getMethods())
-        .filter(method -> method.getName().startsWith("cu"))
+  private static List<Method> methods(String api) throws ClassNotFoundException {
+    return Arrays.stream(Class.forName("dev.cuboid.jcuda." + api).getMethods())
+        .filter(method -> method.getName().matches("(cu|nvrtc).*"))
         .sorted(Comparator.comparing(Method::toString))
         .toList();
   }
 
-  /** Sweeps from the index that it is given. */
+  /** Sweeps a class from the index that it is given. */
   static final class Child {
     private Child() {}
 
@@ -74,8 +76,8 @@ class EmptyArgumentSweepTest {
       ok(cuInit(0));
       CUcontext context = new CUcontext();
       ok(cuCtxCreate(context, 0, device0()));
-      List<Method> methods = methods();
-      for (int i = Integer.parseInt(arguments[0]); i < methods.size(); i++) {
+      List<Method> methods = methods(arguments[0]);
+      for (int i = Integer.parseInt(arguments[1]); i < methods.size(); i++) {
         for (Filling filling : Filling.values()) {
           System.out.println(PROGRESS + i + " " + methods.get(i).getName() + " " + filling);
           ok(cuCtxSetCurrent(context));
@@ -101,8 +103,11 @@ class EmptyArgumentSweepTest {
       } catch (InvocationTargetException wrapper) {
         Throwable thrown = wrapper.getCause();
         boolean expected =
-            thrown instanceof NullPointerException || thrown instanceof IllegalArgumentException;
-        if (!expected || !String.valueOf(thrown.getMessage()).startsWith("cu")) {
+            thrown instanceof NullPointerException
+                || thrown instanceof IllegalArgumentException
+                || (thrown instanceof UnsupportedOperationException
+                    && method.isAnnotationPresent(Deprecated.class));
+        if (!expected || !String.valueOf(thrown.getMessage()).matches("(?s)(cu|nvrtc).*")) {
           throw wrapper;
         }
       }

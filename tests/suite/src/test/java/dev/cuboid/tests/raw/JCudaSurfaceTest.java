@@ -18,12 +18,12 @@ import org.junit.jupiter.api.Test;
 
 class JCudaSurfaceTest {
   @Test
-  void everyPublicMemberOfJCudasCoreAndDriverPackagesExists() throws Exception {
+  void everyPublicMemberOfJCudaExists() throws Exception {
     List<String> rows =
         Files.readAllLines(SharedData.file("jcuda-surface.tsv")).stream()
-            .filter(row -> row.matches("jcuda\\.(driver\\.)?\\w+\t.*"))
+            .filter(row -> row.startsWith("jcuda."))
             .toList();
-    assertTrue(rows.size() > 1000, "rows: " + rows.size());
+    assertTrue(rows.size() > 2400, "rows: " + rows.size());
 
     List<String> missing = new ArrayList<>();
     for (String row : rows) {

@@ -26,18 +26,18 @@ import java.util.Arrays;
 import org.junit.jupiter.api.function.Executable;
 
 /** Short forms of what most tests of the raw layer do. */
-final class Raw {
+public final class Raw {
   private Raw() {}
 
   /** Asserts an IllegalArgumentException whose message has all these parts. */
-  static void refused(Executable call, String... parts) {
+  public static void refused(Executable call, String... parts) {
     String message = assertThrows(IllegalArgumentException.class, call).getMessage();
     for (String part : parts) {
       assertTrue(message.contains(part), message);
     }
   }
 
-  static float[] ramp(int length) {
+  public static float[] ramp(int length) {
     float[] values = new float[length];
     for (int i = 0; i < length; i++) {
       values[i] = i;
@@ -45,19 +45,19 @@ final class Raw {
     return values;
   }
 
-  static float[] poison(int length) {
+  public static float[] poison(int length) {
     float[] values = new float[length];
     Arrays.fill(values, -1);
     return values;
   }
 
-  static CUdevice device0() {
+  public static CUdevice device0() {
     CUdevice device = new CUdevice();
     ok(cuDeviceGet(device, 0));
     return device;
   }
 
-  static CUstream newStream() {
+  public static CUstream newStream() {
     CUstream stream = new CUstream();
     ok(cuStreamCreate(stream, CU_STREAM_DEFAULT));
     return stream;
@@ -75,7 +75,7 @@ final class Raw {
     return memory;
   }
 
-  static CUdeviceptr deviceCopy(float... values) {
+  public static CUdeviceptr deviceCopy(float... values) {
     CUdeviceptr memory = new CUdeviceptr();
     ok(cuMemAlloc(memory, 4L * values.length));
     ok(cuMemcpyHtoD(memory, Pointer.to(values), 4L * values.length));
@@ -83,17 +83,17 @@ final class Raw {
   }
 
   /** Device memory full of poison. */
-  static CUdeviceptr deviceFloats(int length) {
+  public static CUdeviceptr deviceFloats(int length) {
     return deviceCopy(poison(length));
   }
 
-  static float[] readFloats(CUdeviceptr memory, int length) {
+  public static float[] readFloats(CUdeviceptr memory, int length) {
     float[] values = poison(length);
     ok(cuMemcpyDtoH(Pointer.to(values), memory, 4L * length));
     return values;
   }
 
-  static CUarray floatArray(long width, long height, long depth, int flags) {
+  public static CUarray floatArray(long width, long height, long depth, int flags) {
     CUDA_ARRAY3D_DESCRIPTOR shape = new CUDA_ARRAY3D_DESCRIPTOR();
     shape.Width = width;
     shape.Height = height;

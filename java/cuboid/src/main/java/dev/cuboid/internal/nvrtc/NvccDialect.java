@@ -1,0 +1,109 @@
+package dev.cuboid.internal.nvrtc;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Lets NVRTC compile a kernel file, and take the arguments, that were written for nvcc. */
+public final class NvccDialect {
+  /** NVRTC has built in whatever a kernel can use from these, or the prelude adds it. */
+  private static final List<String> EMPTY_HEADERS =
+      List.of(
+          "assert.h",
+          "cassert",
+          "climits",
+          "cmath",
+          "cstdio",
+          "cstdlib",
+          "cuda.h",
+          "cuda_runtime.h",
+          "cuda_runtime_api.h",
+          "device_functions.h",
+          "device_launch_parameters.h",
+          "limits.h",
+          "math.h",
+          "math_functions.h",
+          "stddef.h",
+          "stdio.h",
+          "stdlib.h",
+          "string.h",
+          "texture_fetch_functions.h",
+          "vector_functions.h",
+          "vector_types.h");
+
+  private static final Pattern TAKES_NEXT_WORD =
+      Pattern.compile(
+          "-(?:I|D|U|m|arch|code|gencode|std|maxrregcount|fmad|ftz|ccbin|Xcompiler|Xptxas)"
+              + "|--(?:include-path|define-macro|gpu-architecture|std|maxrregcount|ptxas-options)");
+
+  /** These concern the host, the kind of output or the device, all of which we know better. */
+  private static final Pattern IGNORED =
+      Pattern.compile(
+          "-m=?64|-O\\d|--?(?:ptx|cubin)|-(?:code|gencode|ccbin|Xcompiler)=.*"
+              + "|(?:-arch|--gpu-architecture)=(?!sm_\\d+[af]$).*");
+
+  private NvccDialect() {}
+
+  /**
+   * Adds the arguments, legacy textures, and stand-ins for the usual headers.
+   *
+   * @param arguments each may hold several, which are split at blanks that precede a dash
+   */
+  public static Source adapt(Source given, List<String> arguments) {
+    Source source = LegacyTextures.applyTo(given.withOptions(translate(arguments)));
+    Map<String, String> standIns = new HashMap<>();
+    EMPTY_HEADERS.forEach(name -> standIns.put(name, ""));
+    Map.of("float.h", "cfloat", "stdint.h", "cstdint")
+        .forEach(
+            (name, alias) -> {
+              standIns.put(name, BundledHeaders.read(name));
+              standIns.put(alias, "#include <" + name + ">\n");
+            });
+    IncludedFile.allOf(source).forEach(file -> standIns.remove(file.name()));
+    for (Map.Entry<String, String> standIn : standIns.entrySet()) {
+      source = source.withHeader(standIn.getKey(), standIn.getValue());
+    }
+    return BundledHeaders.preInclude(source, "nvcc-prelude.cuh").withOptions(toolkitHeaders());
+  }
+
+  /** The headers that were installed along with NVRTC, such as {@code cuda_fp16.h}. */
+  private static List<String> toolkitHeaders() {
+    Path folder = Path.of(NvrtcLibrary.load().location()).resolveSibling("../include");
+    boolean found = folder.isAbsolute() && Files.exists(folder.resolve("cuda_fp16.h"));
+    return found ? List.of("--include-path=" + folder) : List.of();
+  }
+
+  private static List<String> translate(List<String> arguments) {
+    Iterator<String> words = arguments.stream().flatMap(NvccDialect::words).iterator();
+    List<String> options = new ArrayList<>();
+    while (words.hasNext()) {
+      String option = words.next();
+      if (TAKES_NEXT_WORD.matcher(option).matches() && words.hasNext()) {
+        option += (option.matches("-[IDU]") ? "" : "=") + words.next();
+      }
+      if (!IGNORED.matcher(option).matches()) {
+        options.add(option.replaceFirst("^-Xptxas", "--ptxas-options"));
+      }
+    }
+    return options;
+  }
+
+  /** A value keeps its blanks, so that a path may have some. */
+  private static Stream<String> words(String argument) {
+    return Stream.of(argument.strip().split("\\s+(?=-)"))
+        .flatMap(
+            option -> {
+              String[] parts = option.split("\\s+", 2);
+              return TAKES_NEXT_WORD.matcher(parts[0]).matches()
+                  ? Stream.of(parts)
+                  : Stream.of(option);
+            })
+        .filter(word -> !word.isEmpty());
+  }
+}

@@ -1,0 +1,126 @@
+package dev.cuboid.internal.runtime;
+
+import static dev.cuboid.internal.natives.CuConst.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL;
+import static dev.cuboid.internal.natives.CuConst.CU_POINTER_ATTRIBUTE_DEVICE_POINTER;
+import static dev.cuboid.internal.natives.CuConst.CU_POINTER_ATTRIBUTE_IS_MANAGED;
+import static dev.cuboid.internal.natives.CuConst.CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+import static dev.cuboid.internal.runtime.Failure.check;
+import static dev.cuboid.internal.runtime.Failure.require;
+import static dev.cuboid.jcuda.runtime.JCuda.cudaInvalidDeviceId;
+import static dev.cuboid.jcuda.runtime.cudaError.cudaErrorInvalidValue;
+import static dev.cuboid.jcuda.runtime.cudaError.cudaErrorMemoryAllocation;
+import static dev.cuboid.jcuda.runtime.cudaError.cudaSuccess;
+import static dev.cuboid.jcuda.runtime.cudaMemoryType.cudaMemoryTypeDevice;
+import static dev.cuboid.jcuda.runtime.cudaMemoryType.cudaMemoryTypeManaged;
+import static dev.cuboid.jcuda.runtime.cudaMemoryType.cudaMemoryTypeUnregistered;
+
+import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.raw.Access;
+import dev.cuboid.internal.raw.ArrayArguments;
+import dev.cuboid.internal.raw.Call;
+import dev.cuboid.internal.raw.HandleCodec;
+import dev.cuboid.internal.raw.HostMemory;
+import dev.cuboid.internal.raw.Pointers;
+import dev.cuboid.jcuda.Interop;
+import dev.cuboid.jcuda.Pointer;
+import dev.cuboid.jcuda.runtime.cudaExtent;
+import dev.cuboid.jcuda.runtime.cudaPitchedPtr;
+import dev.cuboid.jcuda.runtime.cudaPointerAttributes;
+
+/** Linear memory. Unlike the driver, the runtime answers a size of zero with the null pointer. */
+public final class Allocations {
+  /** The narrowest access that the driver plans a pitch for. */
+  private static final int PITCH_ELEMENT_BYTES = 4;
+
+  private Allocations() {}
+
+  public static int cudaMalloc(Call call, Pointer result, long bytes) {
+    long slot = output(call, result);
+    return bytes == 0 ? cudaSuccess : Cu.cuMemAlloc_v2(slot, bytes);
+  }
+
+  public static int cudaMallocManaged(Call call, Pointer result, long bytes, int flags) {
+    long slot = HostMemory.allocated(call, result, bytes);
+    return bytes == 0 ? cudaSuccess : Cu.cuMemAllocManaged(slot, bytes, flags);
+  }
+
+  public static int cudaHostAlloc(Call call, Pointer result, long bytes, int flags) {
+    long slot = HostMemory.allocated(call, result, bytes);
+    return bytes == 0 ? cudaSuccess : Cu.cuMemHostAlloc(slot, bytes, flags);
+  }
+
+  public static int cudaMallocPitch(
+      Call call, Pointer result, long[] pitch, long widthBytes, long height) {
+    long pitchSlot = ArrayArguments.pass(call, pitch, 1, Access.OUT, "pitch");
+    return allocatePitched(call, result, pitchSlot, widthBytes, height);
+  }
+
+  public static int cudaMalloc3D(Call call, cudaPitchedPtr result, cudaExtent extent) {
+    require((extent.height | extent.depth) >= 0, cudaErrorInvalidValue);
+    long rows = extent.height * extent.depth;
+    boolean overflows = Math.multiplyHigh(extent.height, extent.depth) != 0 || rows < 0;
+    require(!overflows, cudaErrorMemoryAllocation);
+    Pointer pointer = result.ptr == null ? new Pointer() : result.ptr;
+    long pitchSlot = call.scratch().allocate(Long.BYTES);
+    check(allocatePitched(call, pointer, pitchSlot, extent.width, rows));
+    result.ptr = pointer;
+    result.pitch = call.scratch().getLong(pitchSlot);
+    result.xsize = extent.width;
+    result.ysize = extent.height;
+    return cudaSuccess;
+  }
+
+  private static int allocatePitched(
+      Call call, Pointer result, long pitchSlot, long widthBytes, long rows) {
+    long slot = output(call, result);
+    if (widthBytes == 0 || rows == 0) {
+      call.scratch().putLong(pitchSlot, 0);
+      return cudaSuccess;
+    }
+    return Cu.cuMemAllocPitch_v2(slot, pitchSlot, widthBytes, rows, PITCH_ELEMENT_BYTES);
+  }
+
+  /** Maps an OpenGL buffer. The driver also gives its size, which the runtime drops. */
+  public static int mapBuffer(Call call, Pointer result, int buffer, Order order) {
+    long size = call.scratch().allocate(Long.BYTES);
+    return order.async()
+        ? Cu.cuGLMapBufferObjectAsync_v2(output(call, result), size, buffer, order.stream())
+        : Cu.cuGLMapBufferObject_v2(output(call, result), size, buffer);
+  }
+
+  private static long output(Call call, Pointer result) {
+    return new HandleCodec<>(Long.BYTES, Pointer::new).pass(call, result, Access.OUT);
+  }
+
+  public static int cudaPointerGetAttributes(
+      Call call, cudaPointerAttributes into, Pointer pointer) {
+    long address = Pointers.target(pointer).isOnHeap() ? 0 : Pointers.address(pointer);
+    int memoryType = (int) attribute(call, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address);
+    boolean registered = memoryType != cudaMemoryTypeUnregistered;
+    int device = (int) attribute(call, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, address);
+    long onDevice = attribute(call, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, address);
+    into.isManaged = (int) attribute(call, CU_POINTER_ATTRIBUTE_IS_MANAGED, address);
+    into.memoryType = memoryType;
+    into.type = into.isManaged != 0 ? cudaMemoryTypeManaged : memoryType;
+    into.device = registered ? device : cudaInvalidDeviceId;
+    into.devicePointer = Interop.wrap(new Pointer(), onDevice);
+    into.hostPointer =
+        into.type == cudaMemoryTypeDevice ? new Pointer() : pointer.withByteOffset(0);
+    return cudaSuccess;
+  }
+
+  /** Uses the plural call, which gives zeros and not an error for memory that it does not know. */
+  private static long attribute(Call call, int attribute, long address) {
+    Scratch scratch = call.scratch();
+    long attributes = scratch.allocate(Integer.BYTES);
+    long values = scratch.allocate(Long.BYTES);
+    long value = scratch.allocate(Long.BYTES);
+    scratch.putInt(attributes, attribute);
+    scratch.putLong(values, value);
+    if (address != 0) {
+      check(Cu.cuPointerGetAttributes(1, attributes, values, address));
+    }
+    return scratch.getLong(value);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.cuboid.tests.nvrtc;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.cuboid.internal.nvrtc.Architecture;
+import dev.cuboid.internal.nvrtc.CudaCompiler;
+import dev.cuboid.internal.nvrtc.LegacyTextures;
+import dev.cuboid.internal.nvrtc.NvrtcException;
+import dev.cuboid.internal.nvrtc.Source;
+import dev.cuboid.jcuda.nvrtc.LegacyKernels;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Tag("nvrtc")
+class LegacyCompilationTest {
+  @Test
+  void everyFetchOfEveryTypeNamesItsReference() {
+    Map<String, String> fetches =
+        Map.of(
+            "1", "tex1Dfetch(#, 1); tex1D(#, 1); tex1DLod(#, 1, 2)",
+            "2", "tex2D(#, 1, 2); tex2DLod(#, 1, 2, 3)",
+            "3", "tex3D(#, 1, 2, 3); tex3DLod(#, 1, 2, 3, 4)",
+            "cudaTextureType1DLayered", "tex1DLayered(#, 1, 2)",
+            "cudaTextureType2DLayered", "tex2DLayered(#, 1, 2, 3)",
+            "cudaTextureTypeCubemap", "texCubemap(#, 1, 2, 3)",
+            "cudaTextureTypeCubemapLayered", "texCubemapLayered(#, 1, 2, 3, 4)");
+    StringBuilder source =
+        new StringBuilder(
+            "template <class T> __device__ void keep(void* p, T v) { *(T*) p = v; }\n");
+    List<String> references = new ArrayList<>();
+    for (String type : types()) {
+      for (String mode :
+          type.matches(".*(char|short).*")
+              ? List.of("ElementType", "NormalizedFloat")
+              : List.of("ElementType")) {
+        fetches.forEach(
+            (kind, calls) -> {
+              for (String call : calls.split("; ", -1)) {
+                String name = "t" + references.size();
+                references.add(name);
+                source.append(
+                    "texture<%s, %s, cudaReadMode%s> %s;\n".formatted(type, kind, mode, name));
+                source.append(
+                    "__global__ void k%s(void* p) { keep(p, %s); }\n"
+                        .formatted(name, call.replace("#", name)));
+              }
+            });
+      }
+    }
+    String ptx = ptx(source.toString());
+    for (String name : references) {
+      assertTrue(ptx.contains(".texref " + name + ";") && ptx.contains("[" + name + ", "), name);
+    }
+  }
+
+  private static List<String> types() {
+    List<String> types =
+        new ArrayList<>(
+            List.of(
+                "char",
+                "signed char",
+                "unsigned char",
+                "short",
+                "unsigned short",
+                "int",
+                "unsigned",
+                "float"));
+    for (String vector : List.of("char", "uchar", "short", "ushort", "int", "uint", "float")) {
+      types.addAll(List.of(vector + 1, vector + 2, vector + 4));
+    }
+    return types;
+  }
+
+  @Test
+  void layeredSurfacesNameTheirReference() {
+    String ptx =
+        ptx(
+            """
+            surface<void, cudaSurfaceType1DLayered> rows;
+            surface<void, cudaSurfaceType2DLayered> images;
+            __global__ void k() {
+              surf1DLayeredwrite(surf2DLayeredread<uchar4>(images, 0, 1, 2), rows, 0, 1);
+              surf2DLayeredwrite(surf1DLayeredread<short>(rows, 0, 1), images, 0, 1, 2);
+            }\
+            """);
+    for (String instruction :
+        List.of(
+            "suld.b.a2d.*\\[images",
+            "sust.b.a1d.*\\[rows",
+            "suld.b.a1d.*\\[rows",
+            "sust.b.a2d.*\\[images")) {
+      assertTrue(Pattern.compile(instruction).matcher(ptx).find(), ptx);
+    }
+  }
+
+  @Test
+  void unusedPartsOfTheHeaderAddNothing() {
+    String kernel = "__global__ void k(int* p) { *p = 1; }";
+    assertEquals(ptx(kernel), ptx(LegacyKernels.withHeader(kernel)));
+  }
+
+  @Test
+  void lineNumbersAreTheUsers() {
+    String source = "\uFEFFtexture<float, 2> tex;\r\n\r\n__global__ void k() { oops; }";
+    for (String variant : List.of(source, LegacyKernels.withHeader(source))) {
+      String log = assertThrows(NvrtcException.class, () -> ptx(variant)).log();
+      assertTrue(log.startsWith("k.cu(3): error"), log);
+    }
+  }
+
+  @Test
+  void aDeclarationInAnIncludedFileCounts(@TempDir Path folder) throws IOException {
+    Files.writeString(folder.resolve("textures.h"), "texture<float> tex;");
+    String kernel = "#include \"textures.h\"\n__global__ void k(float* p) { *p = tex1D(tex, 1); }";
+    Source source =
+        LegacyTextures.applyTo(Source.read(Files.writeString(folder.resolve("k.cu"), kernel)));
+    assertTrue(CudaCompiler.compile(source, Architecture.ptx(75)).ptx().contains("[tex, "));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "template <class T> struct surface {}; surface<int> s;",
+        "__device__ int texture; __device__ bool f(int a) { return texture < a; }"
+      })
+  void otherUsesOfTheWordsAreLeftAlone(String text) {
+    Source source = Source.of("k.cu", text);
+    assertSame(source, LegacyTextures.applyTo(source));
+  }
+
+  private static String ptx(String text) {
+    Source source = LegacyTextures.applyTo(Source.of("k.cu", text));
+    return CudaCompiler.compile(source, Architecture.ptx(75)).ptx();
+  }
+}
