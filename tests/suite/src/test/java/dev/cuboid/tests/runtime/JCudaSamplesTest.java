@@ -1,0 +1,60 @@
+package dev.cuboid.tests.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.cuboid.jcuda.driver.JCudaDriver;
+import dev.cuboid.jcuda.nvrtc.JNvrtc;
+import dev.cuboid.jcuda.runtime.JCuda;
+import dev.cuboid.samples.jcuda.ArrayRoundTrip;
+import dev.cuboid.samples.jcuda.ConstantMemory;
+import dev.cuboid.samples.jcuda.DeviceQuery;
+import dev.cuboid.samples.jcuda.GraphReplay;
+import dev.cuboid.samples.jcuda.LoweredNames;
+import dev.cuboid.samples.jcuda.MemoryBandwidths;
+import dev.cuboid.samples.jcuda.PitchedImage;
+import dev.cuboid.samples.jcuda.Reduction;
+import dev.cuboid.samples.jcuda.StreamCallbacks;
+import dev.cuboid.samples.jcuda.SubVolumeCopies;
+import dev.cuboid.samples.jcuda.TextureReferences;
+import dev.cuboid.samples.jcuda.VectorAdd;
+import dev.cuboid.tests.raw.ContextPerClass;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ExtendWith(ContextPerClass.class)
+class JCudaSamplesTest {
+  @ParameterizedTest
+  @ValueSource(
+      classes = {
+        ArrayRoundTrip.class,
+        ConstantMemory.class,
+        DeviceQuery.class,
+        GraphReplay.class,
+        LoweredNames.class,
+        MemoryBandwidths.class,
+        PitchedImage.class,
+        Reduction.class,
+        StreamCallbacks.class,
+        SubVolumeCopies.class,
+        TextureReferences.class,
+        VectorAdd.class
+      })
+  void theSampleFindsItsResultCorrect(Class<?> sample) throws ReflectiveOperationException {
+    PrintStream console = System.out;
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+    System.setOut(new PrintStream(output, true, UTF_8));
+    try {
+      sample.getMethod("main", String[].class).invoke(null, (Object) new String[] {"4"});
+    } finally {
+      System.setOut(console);
+      JCuda.setExceptionsEnabled(false);
+      JCudaDriver.setExceptionsEnabled(false);
+      JNvrtc.setExceptionsEnabled(false);
+    }
+    assertTrue(output.toString(UTF_8).strip().endsWith(": correct"), () -> output.toString(UTF_8));
+  }
+}
