@@ -4,6 +4,7 @@ module dev.cuboid {
   requires static transitive org.jspecify;
 
   exports dev.cuboid;
+  exports dev.cuboid.bricks;
   exports dev.cuboid.jcuda;
   exports dev.cuboid.jcuda.driver;
   exports dev.cuboid.jcuda.nvrtc;

@@ -7,7 +7,9 @@ import java.io.UncheckedIOException;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Objects;
 
 /**
@@ -156,7 +158,19 @@ public final class RawFile {
     return new RawFileWriter(this, header);
   }
 
-  private FileChannel openChecked() throws IOException {
+  /**
+   * Overwrites the box of the existing file that starts at a position and has the source's extent.
+   * Unlike the other ways of writing, a failure can leave the box half written.
+   */
+  public void writeInPlace(Grid source, int x, int y, int z) throws IOException {
+    try (FileChannel file = openChecked(StandardOpenOption.WRITE)) {
+      exchange(false, file, source, x, y, z);
+    } catch (UncheckedIOException failure) {
+      throw failure.getCause();
+    }
+  }
+
+  private FileChannel openChecked(OpenOption... options) throws IOException {
     long size = Files.size(path);
     if (Files.isDirectory(path)) {
       throw new IOException(path + " is a folder, not a raw file");
@@ -166,7 +180,7 @@ public final class RawFile {
           "%s has %d bytes, but %s of %s after a header of %d needs %d"
               .formatted(path, size, extent, format, headerBytes, fileBytes()));
     }
-    return FileChannel.open(path);
+    return FileChannel.open(path, options);
   }
 
   private void checkWhole(Grid grid) {

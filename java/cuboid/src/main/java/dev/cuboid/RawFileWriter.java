@@ -71,6 +71,11 @@ public final class RawFileWriter implements Closeable {
     }
   }
 
+  /** Returns the hidden file, which other processes may {@linkplain RawFile#writeInPlace fill}. */
+  public Path partialPath() {
+    return partial;
+  }
+
   /** Flushes the data to disk and gives the file its name, replacing any file that has it. */
   public void commit() throws IOException {
     file.force(false);

@@ -32,11 +32,11 @@ final class FootprintBenchmark {
             volume.download(output);
           };
       if (Files.exists(STATUS)) {
-        long before = residentKiB();
+        long before = statusKiB("VmRSS");
         Timing.medians(roundTrip);
         report.note(
             "Copies of %s grew the process by %d MiB. Run alone, that includes the staging ring."
-                .formatted(extent, (residentKiB() - before) / 1024));
+                .formatted(extent, (statusKiB("VmRSS") - before) / 1024));
       }
 
       // The first spell grows the young generation to its working size.
@@ -79,9 +79,9 @@ final class FootprintBenchmark {
     return worst.join() / 1e9;
   }
 
-  private static long residentKiB() throws IOException {
+  static long statusKiB(String field) throws IOException {
     return Files.readAllLines(STATUS).stream()
-        .filter(line -> line.startsWith("VmRSS:"))
+        .filter(line -> line.startsWith(field + ":"))
         .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
         .sum();
   }

@@ -1,0 +1,223 @@
+package dev.cuboid.bricks;
+
+import dev.cuboid.Device;
+import dev.cuboid.Grid;
+import dev.cuboid.bricks.Description.Output;
+import dev.cuboid.bricks.Description.Range;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.Semaphore;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run. Each worker is a thread that takes a brick through upload, work and download with
+ * blocking calls, so the steps of different bricks overlap.
+ */
+final class BrickRun<G extends Grid, R> {
+  /** The bricks that each worker may get ahead of a slow one, unless their results take room. */
+  private static final int LEAD_PER_WORKER = 4;
+
+  private final Class<G> kind;
+  private final Description description;
+  private final List<Device> devices;
+  private final BrickWorker.Setup<? extends BrickReduction<G, R>> setup;
+  private final Reach reach;
+  private final BrickPlan plan;
+  private final int workerCount;
+  private final long window;
+  private final Schedule<R> schedule;
+
+  /** Workers meet here before the first brick, and again before they free their memory. */
+  private final Phaser meeting = new Phaser(1);
+
+  private @Nullable Results results;
+
+  BrickRun(
+      Class<G> kind,
+      Description description,
+      List<Device> devices,
+      BrickWorker.Setup<? extends BrickReduction<G, R>> setup,
+      BinaryOperator<R> combine) {
+    if (devices.isEmpty()
+        || devices.stream().map(Device::ordinal).distinct().count() < devices.size()) {
+      throw new IllegalArgumentException(
+          "a run needs different devices, and at least one: " + devices);
+    }
+    this.kind = kind;
+    this.description = description;
+    this.devices = devices;
+    this.setup = setup;
+    reach = new Reach(description);
+    plan = new Planner(description, reach).plan();
+    Range range = checkedRange();
+    workerCount = (int) Math.min((long) plan.workersPerDevice() * devices.size(), range.count());
+    window = window();
+    schedule = new Schedule<>(description, range, window, combine);
+  }
+
+  private Range checkedRange() {
+    Range range = description.range;
+    if (range == null) {
+      return new Range(0, plan.brickCount());
+    }
+    if (range.first() > plan.brickCount() - range.count()) {
+      throw new IndexOutOfBoundsException(
+          "%d bricks from number %d on are not among the %d of the plan"
+              .formatted(range.count(), range.first(), plan.brickCount()));
+    }
+    if (plan.hostBytes() > 0 && range.count() < plan.brickCount()) {
+      throw new IllegalArgumentException(
+          "a range of bricks cannot overwrite an input whose halo the other bricks need");
+    }
+    return range;
+  }
+
+  /** The plan has room for the results of one device's workers; the budget may hold more. */
+  private long window() {
+    Output output = description.output;
+    if (output == null || plan.hostBytes() == 0) {
+      return (long) LEAD_PER_WORKER * workerCount;
+    }
+    long brickBytes = plan.brickExtent().elements() * output.operand().elementBytes();
+    long spare = (description.hostBudget - plan.hostBytes()) / brickBytes;
+    return Math.min(workerCount, plan.workersPerDevice() + spare);
+  }
+
+  R run() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw interrupted();
+    }
+    Output output = description.output;
+    try (Results opened = output == null ? null : new Results(output, plan.tiling, reach)) {
+      results = opened;
+      schedule.begin();
+      rethrowFailure();
+      if (opened != null) {
+        opened.reserve(devices.get(0), window);
+      }
+      runWorkers();
+      rethrowFailure();
+      if (opened != null) {
+        opened.commit();
+      }
+      return schedule.result();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private void runWorkers() {
+    // If all uploaded at once they would stay in step, and use one direction of the bus at a time.
+    int uploaders = (plan.workersPerDevice() + 1) / 2;
+    List<Semaphore> uploads = devices.stream().map(device -> new Semaphore(uploaders)).toList();
+    Thread[] threads = new Thread[workerCount];
+    for (int i = 0; i < workerCount; i++) {
+      int device = i % devices.size();
+      threads[i] =
+          new Thread(() -> work(devices.get(device), uploads.get(device)), "cuboid-bricks-" + i);
+      threads[i].setDaemon(true);
+      meeting.register();
+      try {
+        threads[i].start();
+      } catch (OutOfMemoryError noThread) {
+        fail(noThread);
+        meeting.arriveAndDeregister();
+      }
+    }
+    meeting.arriveAndDeregister();
+    join(threads);
+  }
+
+  /** Waits even when interrupted, so that nothing touches the caller's data after the return. */
+  private void join(Thread[] threads) {
+    boolean wasInterrupted = false;
+    for (Thread thread : threads) {
+      while (thread.isAlive()) {
+        try {
+          thread.join();
+        } catch (InterruptedException interruption) {
+          wasInterrupted = true;
+          fail(interrupted());
+        }
+      }
+    }
+    if (wasInterrupted) {
+      Thread.currentThread().interrupt();
+    } else if (Thread.currentThread().isInterrupted()) {
+      fail(interrupted());
+    }
+  }
+
+  private void work(Device device, Semaphore uploads) {
+    BrickWorker worker = null;
+    boolean hasMet = false;
+    try {
+      long share = description.deviceBudget / plan.workersPerDevice();
+      worker = new BrickWorker(device, plan.brickExtent(), share);
+      BrickLoader<G> loader = new BrickLoader<>(kind, description, plan.tiling, worker, uploads);
+      BrickReduction<G, R> function = Objects.requireNonNull(setup.setUp(worker), "the function");
+      hasMet = true;
+      meeting.arriveAndAwaitAdvance();
+      for (long index; (index = schedule.claim()) != Schedule.NONE; ) {
+        process(plan.tiling.place(index), loader, function);
+      }
+    } catch (Exception | Error failure) {
+      fail(failure);
+    }
+    if (!hasMet) {
+      meeting.arriveAndAwaitAdvance();
+    }
+    meeting.arriveAndAwaitAdvance();
+    if (worker != null) {
+      worker.close(this::fail);
+    }
+  }
+
+  private void process(Place place, BrickLoader<G> loader, BrickReduction<G, R> function) {
+    Brick<G> brick;
+    R result;
+    try {
+      brick = loader.load(place);
+      result = Objects.requireNonNull(function.apply(brick), "the brick's result");
+      if (results != null) {
+        results.put(place, brick.output());
+      }
+      brick.stream().synchronize();
+    } catch (Exception | Error failure) {
+      throw new BrickException(place, failure);
+    }
+    long oldestUnfinished = schedule.finish(place.index(), result);
+    if (results != null) {
+      results.writeThoseBefore(oldestUnfinished, brick.output());
+    }
+  }
+
+  private void fail(Throwable failure) {
+    schedule.fail(failure);
+    if (results != null) {
+      results.abandon();
+    }
+  }
+
+  private void rethrowFailure() throws IOException {
+    Throwable failure = schedule.failure();
+    if (failure instanceof RuntimeException unchecked) {
+      throw unchecked;
+    } else if (failure instanceof Error error) {
+      throw error;
+    } else if (failure instanceof IOException io) {
+      throw io;
+    } else if (failure != null) {
+      throw new IllegalStateException("a worker failed: " + failure, failure);
+    }
+  }
+
+  private static CancellationException interrupted() {
+    return new CancellationException("the calling thread was interrupted");
+  }
+}

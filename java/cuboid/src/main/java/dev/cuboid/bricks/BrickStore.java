@@ -1,0 +1,125 @@
+package dev.cuboid.bricks;
+
+import dev.cuboid.ElementType;
+import dev.cuboid.Extent;
+import dev.cuboid.Grid;
+import dev.cuboid.HostVolume;
+import dev.cuboid.RawFile;
+import java.io.Closeable;
+import java.io.IOException;
+
+/**
+ * A volume or image of any size that bricks are read from or written to. The static methods view
+ * your data without copying it; implement the interface for other formats.
+ *
+ * <p>Several threads read and write boxes at once. Each box lies inside the store, and the boxes
+ * that one run writes never overlap. The grids have the store's type and channels, and their copies
+ * are ordered on the right stream already.
+ */
+public interface BrickStore {
+
+  /** Views a flat array of floats, x varying fastest. An image has depth 1. */
+  static BrickStore of(float[] data, int width, int height, int depth) {
+    return ofArray(data, new Extent(width, height, depth), ElementType.FLOAT32, 1);
+  }
+
+  /** Views {@code depth} flat slices of floats, indexed {@code [z][x + width * y]}. */
+  static BrickStore of(float[][] slices, int width, int height, int depth) {
+    return ofSlices(slices, new Extent(width, height, depth), ElementType.FLOAT32, 1);
+  }
+
+  /**
+   * Views a grid in pinned host memory, or in the linear memory of any device.
+   *
+   * @throws IllegalArgumentException for a CUDA array or a {@code DeviceBuffer}
+   */
+  static BrickStore of(Grid grid) {
+    return new GridStore(grid);
+  }
+
+  /**
+   * Views a raw file. As an output it must have no header, and replaces the file of its name only
+   * when the run is complete.
+   */
+  static BrickStore of(RawFile file) {
+    return of(file, new byte[0]);
+  }
+
+  /** Like {@link #of(RawFile)}, with the header that the file gets as an output. */
+  static BrickStore of(RawFile file, byte[] header) {
+    return new FileStore(file, header);
+  }
+
+  /**
+   * Views a flat array of the {@linkplain ElementType#javaType() type's primitive}, such as a
+   * {@code short[]}.
+   *
+   * @throws IllegalArgumentException if it has another type or length
+   */
+  static BrickStore ofArray(Object array, Extent extent, ElementType type, int channels) {
+    return ArrayStore.flat(array, extent, type, channels);
+  }
+
+  /**
+   * Views an array of slices, as {@link HostVolume#ofSlices} does.
+   *
+   * @throws IllegalArgumentException if they have another type, length or number
+   */
+  static BrickStore ofSlices(Object[] slices, Extent extent, ElementType type, int channels) {
+    return ArrayStore.sliced(slices, extent, type, channels);
+  }
+
+  /** Returns the number of elements along x. */
+  long width();
+
+  /** Returns the number of elements along y. */
+  long height();
+
+  /** Returns the number of elements along z, which is 1 for an image. */
+  long depth();
+
+  /** Returns the type of each channel. */
+  ElementType elementType();
+
+  /** Returns the number of values in an element: 1, 2 or 4. */
+  default int channels() {
+    return 1;
+  }
+
+  /** Sets a grid from the box of its extent that starts at a position. */
+  void read(Grid target, long x, long y, long z) throws IOException;
+
+  /**
+   * Starts the writing of one run.
+   *
+   * @throws UnsupportedOperationException if the store can only be read, which is the default
+   */
+  default Writer newWriter() throws IOException {
+    throw new UnsupportedOperationException(this + " can be read but not written");
+  }
+
+  /**
+   * Returns whether writing an element here changes that element of an input before the run is
+   * over, so that results must wait until their neighbours have been read. By default, that is so
+   * if the two are equal.
+   *
+   * @throws IllegalArgumentException if it changes elements at other positions
+   */
+  default boolean overwrites(BrickStore input) {
+    return equals(input);
+  }
+
+  /** Takes the results of one run. It is always closed, and committed first if all went well. */
+  @FunctionalInterface
+  interface Writer extends Closeable {
+    /** Stores a grid as the box that starts at a position. */
+    void write(Grid source, long x, long y, long z) throws IOException;
+
+    /** Publishes what was written. Does nothing by default. */
+    default void commit() throws IOException {}
+
+    /** Frees resources, and drops what was not committed if it can. Does nothing by default. */
+    @Override
+    default void close() throws IOException {}
+  }
+}

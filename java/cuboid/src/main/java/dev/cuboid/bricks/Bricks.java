@@ -1,0 +1,266 @@
+package dev.cuboid.bricks;
+
+import dev.cuboid.Array2D;
+import dev.cuboid.Boundary;
+import dev.cuboid.Device;
+import dev.cuboid.ElementType;
+import dev.cuboid.Extent;
+import dev.cuboid.Grid;
+import dev.cuboid.Storage;
+import dev.cuboid.Volume3D;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.function.BinaryOperator;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+
+/**
+ * Describes work on a volume or image of any size, done on the GPU a brick at a time.
+ *
+ * <pre>{@code
+ * Bricks.in3D()
+ *     .withInput(BrickStore.of(voxels, 700, 700, 700), Halo.of(1), Boundary.NEAREST)
+ *     .withOutput(BrickStore.of(result, 700, 700, 700))
+ *     .map(gpu, brick ->
+ *         stencil.on(brick.stream()).launch(brick.extent(), brick.inputWithHalo(), brick.output()));
+ * }</pre>
+ *
+ * <p>Each brick is uploaded with its halo, worked on, and downloaded without it. Several threads do
+ * that at once, so both directions of the bus and the GPU are busy. The inputs and the output all
+ * have one size, and the output may be one of the inputs.
+ *
+ * <p>A description is immutable and holds nothing open, so it can be run again and again. A run
+ * returns or throws only when all its threads have ended and its memory is freed. It throws
+ *
+ * <ul>
+ *   <li>{@link IllegalArgumentException}, before anything changes, if the stores do not fit each
+ *       other or no brick fits the budgets;
+ *   <li>{@link BrickException} if reading, working on or writing a brick fails;
+ *   <li>{@link CancellationException} if it is {@linkplain #withCancellation cancelled}, or the
+ *       calling thread is interrupted;
+ *   <li>{@link UncheckedIOException} if the output cannot be created or committed;
+ *   <li>whatever a set-up, close hook, listener or combiner throws.
+ * </ul>
+ *
+ * <p>After a failure an output file is as it was, but an output in memory has some bricks written.
+ *
+ * @param <G> what bricks are: {@link Volume3D} or {@link Array2D}
+ */
+public final class Bricks<G extends Grid> {
+  /** Follows a run. Calls come from the run's threads, one at a time, and should be brief. */
+  @FunctionalInterface
+  public interface ProgressListener {
+    /** Is told of 0 bricks at the start, and then of each one that is finished. */
+    void onProgress(long bricksDone, long bricksInAll);
+  }
+
+  private static final int MAX_WORKERS_PER_DEVICE = 64;
+
+  private final Class<G> kind;
+  private final Description description;
+
+  private Bricks(Class<G> kind, Description description) {
+    this.kind = kind;
+    this.description = description;
+  }
+
+  /** Starts describing work on a volume. */
+  public static Bricks<Volume3D> in3D() {
+    return new Bricks<>(Volume3D.class, new Description(true));
+  }
+
+  /** Starts describing work on an image, or on each slice of a volume as an image of its own. */
+  public static Bricks<Array2D> in2D() {
+    return new Bricks<>(Array2D.class, new Description(false));
+  }
+
+  /** Adds an input with no halo, in pitched memory. */
+  public Bricks<G> withInput(BrickStore store) {
+    return withInput(store, Halo.NONE, Boundary.NEAREST);
+  }
+
+  /** Adds an input in pitched memory, whose halo outside the volume follows a boundary rule. */
+  public Bricks<G> withInput(BrickStore store, Halo halo, Boundary boundary) {
+    return withInput(store, halo, boundary, Storage.PITCHED);
+  }
+
+  /**
+   * Adds an input in any storage. Unless that is pitched, each size of ragged brick takes memory of
+   * its own, so that {@link Brick#inputWithHalo} is always dense, or a whole CUDA array.
+   */
+  public Bricks<G> withInput(BrickStore store, Halo halo, Boundary boundary, Storage storage) {
+    Objects.requireNonNull(boundary, "boundary");
+    var input = new Description.Input(store, operand(store, halo, storage), boundary);
+    return with(next -> next.inputs.add(input));
+  }
+
+  /** Sets the output, whose bricks are in pitched memory with no halo. */
+  public Bricks<G> withOutput(BrickStore store) {
+    return withOutput(store, Halo.NONE);
+  }
+
+  /**
+   * Sets the output, whose bricks have a halo that is thrown away. That suits work whose result has
+   * the size of its input.
+   */
+  public Bricks<G> withOutput(BrickStore store, Halo halo) {
+    return withOutput(store, halo, Storage.PITCHED);
+  }
+
+  /** Like {@link #withOutput(BrickStore, Halo)}, with bricks in any storage. */
+  public Bricks<G> withOutput(BrickStore store, Halo halo, Storage storage) {
+    var output = new Description.Output(store, operand(store, halo, storage));
+    return with(next -> next.output = output);
+  }
+
+  /** Adds a one-channel grid in pitched memory for intermediate results, counted in the budget. */
+  public Bricks<G> withScratch(ElementType type, Halo halo) {
+    Operand scratch = new Operand(description.is3D, type, 1, halo, Storage.PITCHED);
+    return with(next -> next.scratch.add(scratch));
+  }
+
+  /**
+   * Counts in the budget the device memory that each worker allocates for itself, such as an FFT's
+   * work area.
+   *
+   * @param bytes gives that from the size of a full brick without halo. It is asked about several.
+   */
+  public Bricks<G> withWorkerBytes(ToLongFunction<Extent> bytes) {
+    Objects.requireNonNull(bytes, "bytes");
+    return with(next -> next.workerBytes = bytes);
+  }
+
+  /**
+   * Sets the size of a brick without its halo, which is otherwise picked from the budgets. A side
+   * that is longer than the volume's is cut down to it.
+   */
+  public Bricks<G> withBrickExtent(Extent withoutHalo) {
+    if (withoutHalo.depth() > 1 && !description.is3D) {
+      throw new IllegalArgumentException("a brick in 2D cannot be " + withoutHalo);
+    }
+    return with(next -> next.brickExtent = withoutHalo);
+  }
+
+  /**
+   * Gives ragged bricks the size of full ones, so that one FFT plan serves all. The padding lies
+   * beyond the halo, at the high end of each axis, and is zero.
+   */
+  public Bricks<G> withPadding() {
+    return with(next -> next.padded = true);
+  }
+
+  /** Sets the most memory that the run may hold on each device. The default is 2 GiB. */
+  public Bricks<G> withDeviceBudget(long bytes) {
+    checkAtLeast(1, bytes, "the device budget");
+    return with(next -> next.deviceBudget = bytes);
+  }
+
+  /**
+   * Sets the most host memory that the run may hold. It needs some only if the output overwrites an
+   * input with a halo, for the results that must wait. The default is 1 GiB.
+   */
+  public Bricks<G> withHostBudget(long bytes) {
+    checkAtLeast(0, bytes, "the host budget");
+    return with(next -> next.hostBudget = bytes);
+  }
+
+  /** Sets the most bricks that each device works on at a time, from 1 to 64. The default is 4. */
+  public Bricks<G> withWorkersPerDevice(int workers) {
+    if (workers < 1 || workers > MAX_WORKERS_PER_DEVICE) {
+      throw new IllegalArgumentException(
+          "a device has from 1 to %d workers, not %d".formatted(MAX_WORKERS_PER_DEVICE, workers));
+    }
+    return with(next -> next.workersPerDevice = workers);
+  }
+
+  /**
+   * Limits the run to some of the {@linkplain #plan() plan}'s bricks, to share it among processes.
+   * Each run still opens and commits the output, so that must be a store that they can all write.
+   */
+  public Bricks<G> withBrickRange(long first, long count) {
+    checkAtLeast(0, first, "the first brick");
+    checkAtLeast(1, count, "the number of bricks");
+    return with(next -> next.range = new Description.Range(first, count));
+  }
+
+  /** Sets who is told of progress. */
+  public Bricks<G> withProgress(ProgressListener listener) {
+    Objects.requireNonNull(listener, "listener");
+    return with(next -> next.progress = listener);
+  }
+
+  /** Sets a test that the run's threads make between bricks. Once it is true, no brick starts. */
+  public Bricks<G> withCancellation(BooleanSupplier isCancelled) {
+    Objects.requireNonNull(isCancelled, "isCancelled");
+    return with(next -> next.cancelled = isCancelled);
+  }
+
+  /**
+   * Returns how a run will be cut up. It needs no GPU.
+   *
+   * @throws IllegalArgumentException if the stores do not fit each other, or no brick the budgets
+   * @throws IllegalStateException if there is neither an input nor an output
+   */
+  public BrickPlan plan() {
+    return new Planner(description, new Reach(description)).plan();
+  }
+
+  /** Applies a function to every brick on one device. Several threads call it at once. */
+  public void map(Device device, BrickFunction<G> function) {
+    Objects.requireNonNull(function, "function");
+    map(List.of(device), worker -> function);
+  }
+
+  /** Shares the bricks among devices, with a function for each worker that a set-up makes. */
+  public void map(List<Device> devices, BrickWorker.Setup<BrickFunction<G>> setup) {
+    Objects.requireNonNull(setup, "setup");
+    BrickWorker.Setup<BrickReduction<G, Boolean>> withoutResult =
+        worker -> {
+          BrickFunction<G> function = Objects.requireNonNull(setup.setUp(worker), "the function");
+          return brick -> {
+            function.apply(brick);
+            return true;
+          };
+        };
+    reduce(devices, withoutResult, Boolean::logicalAnd);
+  }
+
+  /**
+   * Like {@link #map(Device, BrickFunction)}, and combines the bricks' results. They are always
+   * combined in the order of the bricks, so rounding is the same in every run.
+   */
+  public <R> R reduce(Device device, BrickReduction<G, R> function, BinaryOperator<R> combine) {
+    Objects.requireNonNull(function, "function");
+    return reduce(List.of(device), worker -> function, combine);
+  }
+
+  /** Like {@link #map(List, BrickWorker.Setup)}, and combines the bricks' results in order. */
+  public <R> R reduce(
+      List<Device> devices,
+      BrickWorker.Setup<BrickReduction<G, R>> setup,
+      BinaryOperator<R> combine) {
+    Objects.requireNonNull(setup, "setup");
+    Objects.requireNonNull(combine, "combine");
+    return new BrickRun<>(kind, description, List.copyOf(devices), setup, combine).run();
+  }
+
+  private Operand operand(BrickStore store, Halo halo, Storage storage) {
+    return new Operand(description.is3D, store.elementType(), store.channels(), halo, storage);
+  }
+
+  private Bricks<G> with(Consumer<Description> change) {
+    Description next = description.copy();
+    change.accept(next);
+    return new Bricks<>(kind, next);
+  }
+
+  private static void checkAtLeast(long least, long value, String name) {
+    if (value < least) {
+      throw new IllegalArgumentException(
+          "%s must be at least %d, but is %d".formatted(name, least, value));
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package dev.cuboid.bricks;
+
+import static dev.cuboid.bricks.Axes.X;
+import static dev.cuboid.bricks.Axes.Y;
+import static dev.cuboid.bricks.Axes.Z;
+
+import dev.cuboid.Boundary;
+import dev.cuboid.Extent;
+import dev.cuboid.Grid;
+import dev.cuboid.bricks.Brick.Views;
+import dev.cuboid.bricks.Description.Input;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Brings the bricks of one input to one worker. Each element crosses the bus once for a brick; the
+ * halo outside the volume is then made from those by copies on the device.
+ */
+final class InputLoader {
+  /** Elements that follow each other both in the store and in the brick. */
+  private record Run(long inStore, int inBrick, int length) {}
+
+  /**
+   * Along one axis of a brick and its halo, the stretch that is read from the store. The rest
+   * follows from it by the boundary rule, as if the stretch were the whole volume.
+   */
+  private record Window(List<Run> runs, int start, int length, int brickLength) {
+
+    static Window of(long first, int brickLength, long volumeLength, boolean wraps) {
+      long end = first + brickLength;
+      // Wrapping, any stretch as long as the volume holds every element once.
+      long from = Math.max(first, wraps ? Math.min(0, end - volumeLength) : 0);
+      int length = (int) (Math.min(end, wraps ? from + volumeLength : volumeLength) - from);
+      int start = (int) (from - first);
+      long inStore = Math.floorMod(from, volumeLength);
+      int head = (int) Math.min(length, volumeLength - inStore);
+      Run run = new Run(inStore, start, head);
+      List<Run> runs =
+          head == length ? List.of(run) : List.of(run, new Run(0, start + head, length - head));
+      return new Window(runs, start, length, brickLength);
+    }
+
+    int sourceOf(int position, Boundary boundary) {
+      return start + boundary.index((long) position - start, length);
+    }
+  }
+
+  private final BrickStore store;
+  private final Halo halo;
+  private final Boundary boundary;
+  private final Tiling tiling;
+  private final BrickBuffer buffer;
+
+  InputLoader(Input input, Tiling tiling, BrickBuffer buffer) {
+    store = input.store();
+    halo = input.operand().halo();
+    boundary = input.boundary();
+    this.tiling = tiling;
+    this.buffer = buffer;
+  }
+
+  Views load(Place place) throws IOException {
+    Views views = buffer.viewsFor(place);
+    Grid brick = Grids.corner(views.withHalo(), halo.around(place.extent()));
+    Window[] windows = windowsOf(place);
+    Extent loaded = new Extent(windows[X].length(), windows[Y].length(), windows[Z].length());
+    boolean isConstant = boundary.rule() == Boundary.Rule.CONSTANT;
+    boolean fillsHalo = isConstant && !loaded.equals(brick.extent());
+    if (buffer.hasPadding(place)) {
+      buffer.fill(place, 0);
+      if (fillsHalo) {
+        brick.fill(boundary.value());
+      }
+    } else if (fillsHalo) {
+      buffer.fill(place, boundary.value());
+    }
+    read(brick, windows);
+    if (!isConstant) {
+      extend(brick, windows, loaded);
+    }
+    return views;
+  }
+
+  private Window[] windowsOf(Place place) {
+    int[] lengths = Axes.sides(halo.around(place.extent()));
+    boolean wraps = boundary.equals(Boundary.WRAP);
+    Window[] windows = new Window[Axes.COUNT];
+    for (int axis = 0; axis < Axes.COUNT; axis++) {
+      long first = place.origin()[axis] - halo.along(axis);
+      windows[axis] = Window.of(first, lengths[axis], tiling.volumeSide(axis), wraps);
+    }
+    return windows;
+  }
+
+  private void read(Grid brick, Window[] windows) throws IOException {
+    for (Run z : windows[Z].runs()) {
+      for (Run y : windows[Y].runs()) {
+        for (Run x : windows[X].runs()) {
+          Extent size = new Extent(x.length(), y.length(), z.length());
+          Grid part = Grids.region(brick, x.inBrick(), y.inBrick(), z.inBrick(), size);
+          store.read(part, x.inStore(), y.inStore(), z.inStore());
+        }
+      }
+    }
+  }
+
+  /** Grows the loaded box to the whole brick one axis at a time, which gets the corners right. */
+  private void extend(Grid brick, Window[] windows, Extent loaded) {
+    int[] origin = {windows[X].start(), windows[Y].start(), windows[Z].start()};
+    Extent size = loaded;
+    for (int axis = 0; axis < Axes.COUNT; axis++) {
+      Window window = windows[axis];
+      if (window.length() < window.brickLength()) {
+        origin[axis] = 0;
+        size = Axes.withSide(size, axis, window.brickLength());
+        Grid bar = Grids.region(brick, origin, size);
+        fillPlanes(bar, axis, window, 0, window.start());
+        fillPlanes(bar, axis, window, window.start() + window.length(), window.brickLength());
+      }
+    }
+  }
+
+  /** Sets the planes from one position to before another, in one copy for each ascending run. */
+  private void fillPlanes(Grid bar, int axis, Window window, int from, int to) {
+    for (int position = from; position < to; ) {
+      int source = window.sourceOf(position, boundary);
+      int count = 1;
+      while (position + count < to
+          && window.sourceOf(position + count, boundary) == source + count) {
+        count++;
+      }
+      planes(bar, axis, source, count).copyTo(planes(bar, axis, position, count));
+      position += count;
+    }
+  }
+
+  private static Grid planes(Grid bar, int axis, int first, int count) {
+    int[] origin = new int[Axes.COUNT];
+    origin[axis] = first;
+    return Grids.region(bar, origin, Axes.withSide(bar.extent(), axis, count));
+  }
+}

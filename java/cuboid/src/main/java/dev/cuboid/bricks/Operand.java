@@ -1,0 +1,54 @@
+package dev.cuboid.bricks;
+
+import dev.cuboid.Array2D;
+import dev.cuboid.Device;
+import dev.cuboid.ElementType;
+import dev.cuboid.Extent;
+import dev.cuboid.Grid;
+import dev.cuboid.GridBuilder;
+import dev.cuboid.Storage;
+import dev.cuboid.Volume3D;
+import java.util.Objects;
+
+/** What an input, the output or a scratch grid looks like on the device. */
+record Operand(boolean is3D, ElementType type, int channels, Halo halo, Storage storage) {
+  /** The widest that drivers pad rows to. */
+  private static final int ROW_ALIGNMENT = 512;
+
+  Operand {
+    Objects.requireNonNull(type, "type");
+    Objects.requireNonNull(storage, "storage");
+    if (channels != 1 && channels != 2 && channels != 4) {
+      throw new IllegalArgumentException("an element has 1, 2 or 4 channels, not " + channels);
+    }
+    halo = new Halo(halo.x(), halo.y(), is3D ? halo.z() : 0);
+  }
+
+  int elementBytes() {
+    return type.bytes() * channels;
+  }
+
+  boolean isCudaArray() {
+    return storage == Storage.CUDA_ARRAY || storage == Storage.LAYERED_CUDA_ARRAY;
+  }
+
+  /** The most that {@link #allocate} takes. */
+  long bytes(Extent brick) {
+    Extent size = halo.around(brick);
+    long row = (long) size.width() * elementBytes();
+    if (storage == Storage.PITCHED || isCudaArray()) {
+      row = Axes.divideRoundingUp(row, ROW_ALIGNMENT) * ROW_ALIGNMENT;
+    }
+    return Bytes.times(row, (long) size.height() * size.depth());
+  }
+
+  /** Allocates a brick with its halo, uninitialised. */
+  Grid allocate(Device device, Extent brick) {
+    Extent size = halo.around(brick);
+    GridBuilder<?> builder =
+        is3D
+            ? Volume3D.builder(device, size)
+            : Array2D.builder(device, size.width(), size.height());
+    return builder.type(type).channels(channels).storage(storage).uninitialized().build();
+  }
+}

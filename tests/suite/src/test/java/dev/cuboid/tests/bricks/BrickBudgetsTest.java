@@ -1,0 +1,170 @@
+package dev.cuboid.tests.bricks;
+
+import static dev.cuboid.tests.bricks.BrickStoresTest.assertRefused;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.cuboid.Boundary;
+import dev.cuboid.Device;
+import dev.cuboid.ElementType;
+import dev.cuboid.Extent;
+import dev.cuboid.RawFile;
+import dev.cuboid.Storage;
+import dev.cuboid.Volume3D;
+import dev.cuboid.bricks.BrickPlan;
+import dev.cuboid.bricks.BrickStore;
+import dev.cuboid.bricks.Bricks;
+import dev.cuboid.bricks.Halo;
+import dev.cuboid.junit.CuboidTest;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+@CuboidTest
+class BrickBudgetsTest {
+  private static final Extent WHOLE = new Extent(100, 40, 60);
+  private static final long KIB = 1024;
+
+  private final float[] input = Shifts.ramp(WHOLE);
+  private final float[] output = Shifts.poison(WHOLE);
+  private final float[] shifted = Shifts.box(input, WHOLE, Boundary.WRAP, -2, -2, -2, WHOLE);
+  private final Bricks<Volume3D> apart =
+      Bricks.in3D()
+          .withInput(Shifts.store(input, WHOLE), Halo.of(2), Boundary.WRAP)
+          .withOutput(Shifts.store(output, WHOLE));
+  private final Bricks<Volume3D> inPlace =
+      apart.withOutput(Shifts.store(input, WHOLE)).withDeviceBudget(2000 * KIB);
+
+  @Test
+  void bricksScratchAndWhatWorkersOwnStayInTheDeviceBudget(Device gpu) {
+    for (long budget : new long[] {400 * KIB, 1500 * KIB, 5000 * KIB}) {
+      long most =
+          apart
+              .withDeviceBudget(budget)
+              .withScratch(ElementType.FLOAT64, Halo.of(1))
+              .withWorkerBytes(brick -> brick.elements() * Float.BYTES)
+              .reduce(
+                  List.of(gpu),
+                  worker -> {
+                    worker.own(
+                        Volume3D.builder(gpu, worker.brickExtent()).storage(Storage.DENSE).build());
+                    return brick -> {
+                      Volume3D scratch = brick.scratchWithHalo(0);
+                      assertEquals(Halo.of(1).around(brick.extent()), scratch.extent());
+                      assertEquals(ElementType.FLOAT64, scratch.elementType());
+                      Shifts.copyFrom(brick, 0, 0, 0);
+                      return gpu.allocatedMemory();
+                    };
+                  },
+                  Math::max);
+
+      assertTrue(most <= budget && most > budget / 4, most + " of " + budget);
+      assertArrayEquals(shifted, output);
+    }
+  }
+
+  @Test
+  void resultsThatWaitStayInTheHostBudget(Device gpu) {
+    long budget = WHOLE.elements() * Float.BYTES / 4;
+
+    long most =
+        inPlace
+            .withHostBudget(budget)
+            .reduce(
+                gpu,
+                brick -> {
+                  Shifts.copyFrom(brick, 0, 0, 0);
+                  return gpu.allocatedPinnedMemory();
+                },
+                Math::max);
+
+    assertTrue(most > 0 && most <= budget, most + " of " + budget);
+    assertArrayEquals(shifted, input);
+  }
+
+  @Test
+  void inPlaceWithNoHaloNeedsNoHostMemory() {
+    BrickStore store = Shifts.store(input, WHOLE);
+    Bricks<Volume3D> pointwise = Bricks.in3D().withInput(store).withOutput(store);
+    assertEquals(0, pointwise.withBrickExtent(new Extent(9, 9, 9)).plan().hostBytes());
+  }
+
+  @Test
+  void inPlaceWithNoHostBudgetTakesOneBrickIfThatFits() {
+    Extent large = new Extent(256, 256, 256);
+    BrickStore store = BrickStore.ofArray(new int[1 << 24], large, ElementType.INT32, 1);
+    Bricks<Volume3D> bricks =
+        Bricks.in3D().withInput(store, Halo.of(1), Boundary.NEAREST).withOutput(store);
+    assertTrue(bricks.plan().brickCount() > 1);
+    assertEquals(large, bricks.withHostBudget(0).plan().brickExtent());
+  }
+
+  @Test
+  void memoryDoesNotGrowWithTheVolume() {
+    for (int side : new int[] {700, 7000, 70_000, 500_000}) {
+      Extent extent = new Extent(side, side, side);
+      BrickStore file = BrickStore.of(RawFile.of(Path.of("unread"), extent, ElementType.FLOAT32));
+      BrickPlan plan =
+          Bricks.in3D()
+              .withInput(file, Halo.of(8), Boundary.REFLECT)
+              .withOutput(file)
+              .withDeviceBudget(1L << 30)
+              .withHostBudget(0)
+              .plan();
+
+      assertTrue(plan.deviceBytes() <= 1L << 30, plan::toString);
+      long withHalo = Halo.of(8).around(plan.brickExtent()).elements();
+      assertTrue(withHalo < 2 * plan.brickExtent().elements(), plan::toString);
+    }
+  }
+
+  @Test
+  void aGivenExtentGetsFewerWorkersBeforeItIsRefused() {
+    Bricks<Volume3D> given = apart.withBrickExtent(new Extent(100, 40, 6));
+    long one = 512L * (44 * 10 + 40 * 6);
+    assertEquals(4, given.plan().workersPerDevice());
+    assertEquals(2, given.withDeviceBudget(3 * one - 1).plan().workersPerDevice());
+    assertRefused("needs " + one + " bytes", given.withDeviceBudget(one - 1)::plan);
+  }
+
+  @Test
+  void refusesBudgetsThatNothingFitsBeforeAnyChange(Device gpu) {
+    assertRefused("device budget is 99", () -> apart.withDeviceBudget(99).map(gpu, brick -> {}));
+    assertRefused("host budget is 4000", () -> inPlace.withHostBudget(4000).map(gpu, brick -> {}));
+    assertArrayEquals(Shifts.ramp(WHOLE), input);
+    assertArrayEquals(Shifts.poison(WHOLE), output);
+  }
+
+  @Test
+  void refusesAWorkersGridThatTheBudgetWasNotToldOf(Device gpu) {
+    Bricks<Volume3D> tight = apart.withDeviceBudget(400 * KIB);
+    var refusal =
+        assertThrows(
+            IllegalStateException.class,
+            () ->
+                tight.map(
+                    List.of(gpu),
+                    worker -> {
+                      worker.own(Volume3D.builder(gpu, WHOLE).build());
+                      return brick -> {};
+                    }));
+    assertTrue(refusal.getMessage().contains("withWorkerBytes"), refusal.getMessage());
+  }
+
+  @Test
+  void refusesSettingsOutOfRange(Device gpu) {
+    assertRefused("(1, -1, 0)", () -> new Halo(1, -1));
+    assertRefused("not 0", () -> apart.withWorkersPerDevice(0));
+    assertRefused("is -1", () -> apart.withHostBudget(-1));
+    assertRefused("2 x 2 x 2", () -> Bricks.in2D().withBrickExtent(new Extent(2, 2, 2)));
+    assertRefused("different devices", () -> apart.map(List.of(gpu, gpu), worker -> brick -> {}));
+    assertRefused(
+        "range",
+        () -> inPlace.withBrickExtent(new Extent(9, 9)).withBrickRange(0, 1).map(gpu, b -> {}));
+    assertThrows(
+        IndexOutOfBoundsException.class, () -> apart.withBrickRange(1, 1).map(gpu, brick -> {}));
+    assertThrows(IllegalStateException.class, Bricks.in3D()::plan);
+  }
+}

@@ -1,0 +1,200 @@
+package dev.cuboid.tests.bricks;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.cuboid.Boundary;
+import dev.cuboid.Device;
+import dev.cuboid.ElementType;
+import dev.cuboid.Extent;
+import dev.cuboid.Grid;
+import dev.cuboid.RawFile;
+import dev.cuboid.Storage;
+import dev.cuboid.Volume3D;
+import dev.cuboid.bricks.BrickStore;
+import dev.cuboid.bricks.Bricks;
+import dev.cuboid.bricks.Halo;
+import dev.cuboid.junit.CuboidTest;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
+
+@CuboidTest
+class BrickStoresTest {
+  private static final Extent WHOLE = new Extent(11, 7, 9);
+  private static final int SLICE = 11 * 7;
+  private static final float[] RAMP = Shifts.ramp(WHOLE);
+  private static final float[] SHIFTED = Shifts.box(RAMP, WHOLE, Boundary.WRAP, -1, -1, -1, WHOLE);
+
+  @TempDir Path folder;
+
+  @Test
+  void slicesInPlace(Device gpu) {
+    float[][] slices = slices(RAMP);
+    shift(gpu, BrickStore.of(slices, 11, 7, 9), BrickStore.of(slices.clone(), 11, 7, 9));
+    assertArrayEquals(slices(SHIFTED), slices);
+  }
+
+  @Test
+  void pinnedAndDeviceVolumesApartAndInPlace(Device gpu) {
+    for (Storage storage : List.of(Storage.PINNED_HOST, Storage.PITCHED)) {
+      try (Volume3D volume = Volume3D.builder(gpu, WHOLE).storage(storage).build();
+          Volume3D other = Volume3D.like(volume)) {
+        volume.upload(RAMP);
+        shift(gpu, BrickStore.of(volume), BrickStore.of(other));
+        assertArrayEquals(SHIFTED, other.toFloatArray());
+        shift(gpu, BrickStore.of(volume), BrickStore.of(volume.region(0, 0, 0, 11, 7, 9)));
+        assertArrayEquals(SHIFTED, volume.toFloatArray());
+      }
+    }
+  }
+
+  @Test
+  void aFileWithAHeaderReplacesItself(Device gpu) throws IOException {
+    Path path = Files.write(folder.resolve("a volume.raw"), bigEndian(new byte[] {1, 2, 3}, RAMP));
+    RawFile file =
+        RawFile.of(path, WHOLE, ElementType.FLOAT32)
+            .withByteOrder(ByteOrder.BIG_ENDIAN)
+            .withHeaderBytes(3);
+    byte[] header = {7, 8, 9};
+
+    shift(gpu, BrickStore.of(file), BrickStore.of(file, header));
+
+    assertArrayEquals(bigEndian(header, SHIFTED), Files.readAllBytes(path));
+  }
+
+  @Test
+  void aFileAppearsOnlyWhenComplete(Device gpu) throws IOException {
+    Path path = folder.resolve("out.raw");
+    Bricks.in3D()
+        .withOutput(BrickStore.of(RawFile.of(path, WHOLE, ElementType.UINT8)))
+        .withBrickExtent(new Extent(11, 7, 1))
+        .withProgress((done, all) -> assertFalse(Files.exists(path)))
+        .map(gpu, brick -> brick.output().fill((double) brick.z()));
+
+    byte[] written = Files.readAllBytes(path);
+    assertEquals(WHOLE.elements(), written.length);
+    for (int i = 0; i < written.length; i++) {
+      assertEquals(i / SLICE, written[i]);
+    }
+  }
+
+  @Test
+  void shortsOfTwoChannels(Device gpu) {
+    short[] input = new short[2 * RAMP.length];
+    short[] expected = new short[input.length];
+    for (int i = 0; i < input.length; i++) {
+      input[i] = (short) (2 * RAMP[i / 2] + (float) (i % 2));
+      expected[i] = (short) (2 * SHIFTED[i / 2] + (float) (i % 2));
+    }
+    BrickStore store = BrickStore.ofArray(input, WHOLE, ElementType.UINT16, 2);
+    shift(gpu, store, store);
+    assertArrayEquals(expected, input);
+  }
+
+  @Test
+  void positionsPastTheLargestInt(Device gpu) {
+    long length = (1L << 40) + 3;
+    Bricks<Volume3D> bricks =
+        Bricks.in3D()
+            .withInput(new Positions(length), new Halo(2, 0), Boundary.WRAP)
+            .withBrickExtent(new Extent(8, 1));
+
+    double[] last =
+        bricks
+            .withBrickRange(bricks.plan().brickCount() - 1, 1)
+            .reduce(gpu, brick -> brick.inputWithHalo().toDoubleArray(), (a, b) -> a);
+
+    double end = (double) length;
+    assertArrayEquals(new double[] {end - 5, end - 4, end - 3, end - 2, end - 1, 0, 1}, last);
+  }
+
+  @Test
+  void refusesStoresThatDoNotFit(Device gpu) {
+    assertRefused("float[5]", () -> BrickStore.of(new float[5], 3, 2, 1));
+    assertRefused("12 float values", () -> BrickStore.of(new float[12], 3, 2, 1));
+    assertRefused("INT16", () -> BrickStore.ofArray(RAMP, WHOLE, ElementType.INT16, 1));
+    assertRefused("long[]", () -> BrickStore.ofArray(new long[1], WHOLE, ElementType.INT32, 1));
+    assertRefused("9 slices", () -> BrickStore.of(slices(RAMP), 11, 7, 8));
+    assertRefused(
+        "11 x 7 x 9 and 7 x 11 x 9",
+        () -> shift(gpu, Shifts.store(RAMP, WHOLE), BrickStore.of(RAMP.clone(), 7, 11, 9)));
+    assertThrows(
+        UnsupportedOperationException.class, () -> shift(gpu, new Positions(4), new Positions(4)));
+  }
+
+  @Test
+  void refusesAnOutputThatOverlapsAnInputElsewhere(Device gpu) {
+    float[][] slices = slices(RAMP);
+    BrickStore front = BrickStore.of(Arrays.copyOfRange(slices, 0, 8), 11, 7, 8);
+    BrickStore back = BrickStore.of(Arrays.copyOfRange(slices, 1, 9), 11, 7, 8);
+    assertRefused("shares memory", () -> shift(gpu, front, back));
+    assertArrayEquals(slices(RAMP), slices);
+
+    try (Volume3D volume = Volume3D.of(gpu, RAMP, 11, 7, 9)) {
+      BrickStore left = BrickStore.of(volume.region(0, 0, 0, 10, 7, 9));
+      BrickStore right = BrickStore.of(volume.region(1, 0, 0, 10, 7, 9));
+      assertRefused("shares memory", () -> shift(gpu, left, right));
+    }
+  }
+
+  /** A line whose elements are their own positions. */
+  private record Positions(long width) implements BrickStore {
+    @Override
+    public long height() {
+      return 1;
+    }
+
+    @Override
+    public long depth() {
+      return 1;
+    }
+
+    @Override
+    public ElementType elementType() {
+      return ElementType.FLOAT64;
+    }
+
+    @Override
+    public void read(Grid target, long x, long y, long z) {
+      double[] values = new double[target.width()];
+      Arrays.setAll(values, i -> (double) (x + i));
+      target.upload(values);
+    }
+  }
+
+  private static void shift(Device gpu, BrickStore input, BrickStore output) {
+    Bricks.in3D()
+        .withInput(input, Halo.of(1), Boundary.WRAP)
+        .withOutput(output)
+        .withBrickExtent(new Extent(4, 3, 2))
+        .map(gpu, brick -> Shifts.copyFrom(brick, 0, 0, 0));
+  }
+
+  private static float[][] slices(float[] flat) {
+    float[][] slices = new float[WHOLE.depth()][];
+    Arrays.setAll(slices, z -> Arrays.copyOfRange(flat, z * SLICE, (z + 1) * SLICE));
+    return slices;
+  }
+
+  private static byte[] bigEndian(byte[] header, float[] values) {
+    ByteBuffer bytes = ByteBuffer.allocate(header.length + Float.BYTES * values.length).put(header);
+    bytes.asFloatBuffer().put(values);
+    return bytes.array();
+  }
+
+  static void assertRefused(String words, Executable call) {
+    String message = assertThrows(IllegalArgumentException.class, call).getMessage();
+    assertTrue(message.contains(words), message);
+  }
+}
