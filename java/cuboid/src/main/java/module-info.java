@@ -2,6 +2,7 @@
 @SuppressWarnings("module") // The modules named below are built after this one.
 module dev.cuboid {
   requires static transitive org.jspecify;
+  requires static java.desktop;
 
   exports dev.cuboid;
   exports dev.cuboid.bricks;
@@ -10,6 +11,7 @@ module dev.cuboid {
   exports dev.cuboid.jcuda.nvrtc;
   exports dev.cuboid.jcuda.runtime;
   exports dev.cuboid.jcuda.utils;
+  exports dev.cuboid.ops;
   exports dev.cuboid.internal to
       dev.cuboid.emulator,
       dev.cuboid.junit;

@@ -18,13 +18,15 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
  * A GPU. Its objects live in the primary context, which the CUDA runtime and its libraries use too.
  *
  * <p>Any thread may use a device and its objects. Objects stay usable after their device is closed,
- * and each needs closing itself. Only its {@linkplain Program programs} are closed with it.
+ * and each needs closing itself. Only its {@linkplain Program programs} and {@linkplain #attachment
+ * attachments} are closed with it.
  */
 public final class Device implements AutoCloseable {
   private static final int OLDEST_CUDA = 12_000;
@@ -33,6 +35,7 @@ public final class Device implements AutoCloseable {
   final Lifetime lifetime;
 
   private final Set<Program> programs = ConcurrentHashMap.newKeySet();
+  private final Attachments attachments = new Attachments();
 
   private Device(Context context) {
     this.context = context;
@@ -235,6 +238,14 @@ public final class Device implements AutoCloseable {
     return program;
   }
 
+  /**
+   * Returns this device's one object of a class, and makes it on the first call. A library keeps
+   * its loaded kernels here. If the object is {@link AutoCloseable}, it is closed with the device.
+   */
+  public <T> T attachment(Class<T> type, Function<Device, ? extends T> create) {
+    return attachments.get(type, () -> lifetime.get(() -> create.apply(this)));
+  }
+
   /** Returns the stream of the calls that name none. */
   public GpuStream defaultStream() {
     return context.defaultStream;
@@ -281,6 +292,7 @@ public final class Device implements AutoCloseable {
   @Override
   public void close() {
     lifetime.close();
+    attachments.close();
     programs.forEach(Program::close);
   }
 

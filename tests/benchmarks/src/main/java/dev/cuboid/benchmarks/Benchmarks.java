@@ -17,6 +17,7 @@ public final class Benchmarks {
     Map<String, Benchmark> all = new LinkedHashMap<>();
     all.put("transfer", TransferBenchmark::runLarge);
     all.put("sizes", TransferBenchmark::runSizes);
+    all.put("operations", OperationsBenchmark::run);
     all.put("footprint", FootprintBenchmark::run);
     all.put("launch", LaunchBenchmark::run);
     all.put("raw-copies", RawCopyBenchmark::run);

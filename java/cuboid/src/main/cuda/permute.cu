@@ -1,0 +1,62 @@
+// Reorders the axes of a grid, moving bits without looking at them.
+//
+// The axes are u, v and w: u is the output's x, and v is the input's x unless u is that too. Square
+// tiles of u and v turn in shared memory, so that both grids are accessed along their rows.
+#include "elements.cuh"
+
+constexpr int TILE = 32;
+constexpr int WARPS = 4;
+
+// In bytes.
+struct Steps {
+  Address u, v, w;
+};
+
+template <class Word>
+__device__ __forceinline__ void move_tile(Address from, Steps in, Address to, Steps out, int u_left,
+                                          int v_left, bool turn, void* shared) {
+  auto tile = static_cast<Word(*)[TILE + 1]>(shared);
+#pragma unroll
+  for (int i = 0; i < TILE; i += WARPS) {
+    int u = turn ? threadIdx.y + i : threadIdx.x;
+    int v = turn ? threadIdx.x : threadIdx.y + i;
+    if (u < u_left && v < v_left) tile[v][u] = at<Word>(from + u * in.u + v * in.v);
+  }
+  __syncthreads();
+#pragma unroll
+  for (int i = 0; i < TILE; i += WARPS) {
+    int u = threadIdx.x;
+    int v = threadIdx.y + i;
+    if (u < u_left && v < v_left) at<Word>(to + u * out.u + v * out.v) = tile[v][u];
+  }
+  __syncthreads();
+}
+
+// blockIdx.x counts tiles, and blockIdx.y positions along w.
+extern "C" __global__ void __launch_bounds__(TILE * WARPS)
+    permute(CuboidView in, Steps in_steps, CuboidView out, Steps out_steps, int v_size, int w_size,
+            int turn) {
+  __shared__ long long shared[TILE * (TILE + 1)];
+  unsigned tiles_across = (out.width + TILE - 1) / TILE;
+  int u = blockIdx.x % tiles_across * TILE;
+  int v = blockIdx.x / tiles_across * TILE;
+#pragma unroll 1
+  for (int w = blockIdx.y; w < w_size; w += gridDim.y) {
+    auto move = [&](auto word, int offset) {
+      move_tile<decltype(word)>(
+          in.data + u * in_steps.u + v * in_steps.v + w * in_steps.w + offset, in_steps,
+          out.data + u * out_steps.u + v * out_steps.v + w * out_steps.w + offset, out_steps,
+          out.width - u, v_size - v, turn, shared);
+    };
+    if (in.element_bytes == 1) {
+      move(char(), 0);
+    } else if (in.element_bytes == 2) {
+      move(short(), 0);
+    } else if (in.element_bytes == 4) {
+      move(int(), 0);
+    } else {
+#pragma unroll 1
+      for (int offset = 0; offset < in.element_bytes; offset += 8) move(0ll, offset);
+    }
+  }
+}

@@ -1,0 +1,114 @@
+// Affine resampling from one channel of ELEMENT to the same, in float arithmetic.
+//
+// Positions are fixed-point numbers with 32 bits of fraction. Floats would be too coarse for a
+// large volume, and doubles are slow on most GPUs. To get the nearest element, the caller adds a
+// half to the positions and passes a fraction_mask of zero.
+#include "interpolation.cuh"
+
+typedef long long Fixed;
+constexpr Fixed ONE = 1ll << 32;
+constexpr int RUN = 4;  // a thread's outputs, a block's width apart, with their loads overlapping
+
+struct Matrix {
+  Fixed rows[3][4];
+};
+
+// The positions in the input of one thread's run, along one axis.
+struct Track {
+  Fixed start, step;
+  unsigned fraction_mask;
+
+  __device__ Between<float> operator[](int i) const {
+    Fixed position = start + i * step;
+    return {(int)(position >> 32), ((unsigned)position & fraction_mask) * (1.0f / ONE)};
+  }
+
+  __device__ bool stays_inside(int size) const {
+    Address last = (size - 1) * ONE + ~fraction_mask;
+    return (Address)start <= last && (Address)(start + (RUN - 1) * step) <= last;
+  }
+};
+
+// One thread's outputs in one row, for blocks that are LANES wide.
+template <int LANES>
+struct Run {
+  ELEMENT* target;
+  int x, count;
+  Track u, v, w;
+
+  template <class Body>
+  static __device__ __forceinline__ void for_each(const CuboidView& out, const Matrix& matrix,
+                                                  unsigned fraction_mask, Body body) {
+    int x = blockIdx.x * (LANES * RUN) + threadIdx.x;
+    if (x >= out.width) return;
+    int count = min(RUN, (out.width - x + LANES - 1) / LANES);
+    for_each_row(out.height, out.depth, [&](int y, int z) {
+      auto track = [&](const Fixed(&row)[4]) -> Track {
+        Fixed start = row[0] * (unsigned)x + row[1] * (unsigned)y + row[2] * (unsigned)z + row[3];
+        return {start, row[0] * LANES, fraction_mask};
+      };
+      body(Run{&at<ELEMENT>(row_of(out, y, z)) + x, x, count, track(matrix.rows[0]),
+               track(matrix.rows[1]), track(matrix.rows[2])});
+    });
+  }
+
+  // Stores sample(i) for each i, all of which may be sampled even past the end of the row.
+  template <class Sample>
+  __device__ __forceinline__ void fill(Sample sample) const {
+    float values[RUN];
+#pragma unroll
+    for (int i = 0; i < RUN; i++) values[i] = sample(i);
+#pragma unroll
+    for (int i = 0; i < RUN; i++) {
+      if (i < count) assign(target[i * LANES], values[i]);
+    }
+  }
+};
+
+__device__ __forceinline__ float sample_inside(const CuboidView& in, Between<float> x,
+                                               Between<float> y, Between<float> z) {
+  Address corner = row_of(in, y.below, z.below) + (unsigned)x.below * sizeof(ELEMENT);
+  Address next_row = y.fraction == 0 ? 0 : in.pitch;
+  Address next_slice = z.fraction == 0 ? 0 : in.slice_pitch;
+  return mix_rows(y, z, [&](int j, int k) {
+    const ELEMENT* pair = &at<ELEMENT>(corner + j * next_row + k * next_slice);
+    return x.mix(widen<float>(pair[0]), x.fraction == 0 ? 0 : widen<float>(pair[1]));
+  });
+}
+
+// A warp covers a compact patch, which touches few rows of the input however that is turned.
+extern "C" __global__ void resample_patches(CuboidView in, CuboidView out, Matrix matrix,
+                                            unsigned fraction_mask, int rule, float outside) {
+  constexpr int LANES = 16;
+  Run<LANES>::for_each(out, matrix, fraction_mask, [&](const Run<LANES>& run) {
+    if (run.u.stays_inside(in.width) && run.v.stays_inside(in.height) &&
+        run.w.stays_inside(in.depth)) {
+      run.fill([&](int i) { return sample_inside(in, run.u[i], run.v[i], run.w[i]); });
+      return;
+    }
+#pragma unroll 1
+    for (int i = 0; i < run.count; i++) {
+      Between<float> x = run.u[i], y = run.v[i], z = run.w[i];
+      Neighbours xs(x, in.width, rule), ys(y, in.height, rule), zs(z, in.depth, rule);
+      assign(run.target[i * LANES], interpolate<ELEMENT>(in, x, y, z, xs, ys, zs, outside));
+    }
+  });
+}
+
+// For a matrix that leaves x alone, such as a rotation about x, and an output no wider than the
+// input. Each row is then a mixture of four whole rows.
+extern "C" __global__ void resample_rows(CuboidView in, CuboidView out, Matrix matrix,
+                                         unsigned fraction_mask, int rule, float outside) {
+  constexpr int LANES = 32;
+  Run<LANES>::for_each(out, matrix, fraction_mask, [&](const Run<LANES>& run) {
+    Between<float> y = run.v[0], z = run.w[0];
+    Neighbours ys(y, in.height, rule), zs(z, in.depth, rule);
+    run.fill([&](int i) {
+      return mix_rows(y, z, [&](int j, int k) {
+        const ELEMENT* row = &at<ELEMENT>(row_of(in, ys.index[j], zs.index[k])) + run.x;
+        bool inside = (ys.index[j] | zs.index[k]) >= 0 && i < run.count;
+        return inside ? widen<float>(row[i * LANES]) : outside;
+      });
+    });
+  });
+}

@@ -1,0 +1,161 @@
+package dev.cuboid.ops;
+
+import dev.cuboid.Extent;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A geometric transform for {@link Ops#resample}. It is immutable.
+ *
+ * <p>As in SciPy, its matrix takes a position in the <em>output</em> to the position in the
+ * <em>input</em> that is read for it, and element (x, y, z) has its centre at (x, y, z). The named
+ * transforms are described by what happens to the picture.
+ */
+public final class Affine {
+  /** Leaves everything where it is. */
+  public static final Affine IDENTITY = translation(0, 0, 0);
+
+  private static final int ROWS = 3;
+  private static final int COLUMNS = 4;
+  private static final int OFFSET = 3;
+
+  /** Below this, a sine or cosine is the rounding error of a right angle. */
+  private static final double NEGLIGIBLE = 1e-15;
+
+  private final double[] matrix;
+
+  private Affine(double... matrix) {
+    if (!Arrays.stream(matrix).allMatch(Double::isFinite)) {
+      throw new IllegalArgumentException(
+          "a transform must be finite, but its matrix is " + Arrays.toString(matrix));
+    }
+    // Adding zero turns -0 into 0, for equals.
+    this.matrix = Arrays.stream(matrix).map(value -> value + 0.0).toArray();
+  }
+
+  /**
+   * Returns the transform with a matrix, given by rows that each end with their offset: 2 x 3
+   * numbers in 2D, or 3 x 4 in 3D. The order is x, y, z, which is the reverse of SciPy's for the
+   * same data. So in 2D, the input's x is {@code m[0] * x + m[1] * y + m[2]}.
+   */
+  public static Affine of(double... m) {
+    return switch (m.length) {
+      case 6 -> new Affine(m[0], m[1], 0, m[2], m[3], m[4], 0, m[5], 0, 0, 1, 0);
+      case ROWS * COLUMNS -> new Affine(m);
+      default ->
+          throw new IllegalArgumentException(
+              "a matrix has 6 numbers in 2D or 12 in 3D, not " + m.length);
+    };
+  }
+
+  /** Moves the picture, towards higher indices for positive distances. */
+  public static Affine translation(double x, double y, double z) {
+    return new Affine(1, 0, 0, -x, 0, 1, 0, -y, 0, 0, 1, -z);
+  }
+
+  /**
+   * Turns the picture about an axis through the centre of an extent. A positive angle about z turns
+   * x towards y; about x, y towards z; and about y, z towards x. An image turns about {@link
+   * Axis#Z}.
+   */
+  public static Affine rotation(Axis axis, double radians, Extent extent) {
+    double cos = snapped(Math.cos(radians));
+    double sin = snapped(Math.sin(radians));
+    Affine aboutOrigin =
+        switch (axis) {
+          case X -> new Affine(1, 0, 0, 0, 0, cos, sin, 0, 0, -sin, cos, 0);
+          case Y -> new Affine(cos, 0, -sin, 0, 0, 1, 0, 0, sin, 0, cos, 0);
+          case Z -> new Affine(cos, sin, 0, 0, -sin, cos, 0, 0, 0, 0, 1, 0);
+        };
+    double x = (extent.width() - 1) / 2.0;
+    double y = (extent.height() - 1) / 2.0;
+    double z = (extent.depth() - 1) / 2.0;
+    return translation(-x, -y, -z).then(aboutOrigin).then(translation(x, y, z));
+  }
+
+  private static double snapped(double value) {
+    return Math.abs(value) < NEGLIGIBLE ? 0 : value;
+  }
+
+  /**
+   * Stretches a picture of one extent to fill another, so that their outer edges meet. Nothing is
+   * smoothed, so blur a picture before shrinking it by much.
+   */
+  public static Affine resizing(Extent from, Extent to) {
+    double[] matrix = new double[ROWS * COLUMNS];
+    for (Axis axis : Axis.values()) {
+      double step = (double) axis.sizeOf(from) / axis.sizeOf(to);
+      matrix[axis.index * COLUMNS + axis.index] = step;
+      matrix[axis.index * COLUMNS + OFFSET] = (step - 1) / 2;
+    }
+    return new Affine(matrix);
+  }
+
+  /** Returns the one transform that does this to the picture, and then {@code next}. */
+  public Affine then(Affine next) {
+    double[] product = new double[ROWS * COLUMNS];
+    for (int row = 0; row < ROWS; row++) {
+      for (int column = 0; column < COLUMNS; column++) {
+        double sum = column == OFFSET ? at(row, OFFSET) : 0;
+        for (int k = 0; k < ROWS; k++) {
+          sum += at(row, k) * next.at(k, column);
+        }
+        product[row * COLUMNS + column] = sum;
+      }
+    }
+    return new Affine(product);
+  }
+
+  /** Returns the 3 x 4 matrix, as {@link #of} takes it. */
+  public double[] toArray() {
+    return matrix.clone();
+  }
+
+  private double at(int row, int column) {
+    return matrix[row * COLUMNS + column];
+  }
+
+  /** The greatest distance from 0, along any axis, of a position that an output reads. */
+  double reach(Extent out) {
+    double reach = 0;
+    for (int row = 0; row < ROWS; row++) {
+      double least = at(row, OFFSET);
+      double most = least;
+      for (Axis axis : Axis.values()) {
+        double span = at(row, axis.index) * (axis.sizeOf(out) - 1);
+        least += Math.min(span, 0);
+        most += Math.max(span, 0);
+      }
+      reach = Math.max(reach, Math.max(-least, most));
+    }
+    return reach;
+  }
+
+  /** The greatest move along an axis of the input for one step along x in the output. */
+  double stepAlongX() {
+    return IntStream.range(0, ROWS).mapToDouble(row -> Math.abs(at(row, 0))).max().orElseThrow();
+  }
+
+  /** Whether x stays as it is, and has no part in y and z. */
+  boolean keepsRows() {
+    return Arrays.equals(matrix, 0, COLUMNS, IDENTITY.matrix, 0, COLUMNS)
+        && at(1, 0) == 0
+        && at(2, 0) == 0;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Affine that && Arrays.equals(matrix, that.matrix);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(matrix);
+  }
+
+  @Override
+  public String toString() {
+    return "Affine" + Arrays.toString(matrix);
+  }
+}

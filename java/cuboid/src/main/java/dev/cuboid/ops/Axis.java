@@ -1,0 +1,48 @@
+package dev.cuboid.ops;
+
+import dev.cuboid.Extent;
+import dev.cuboid.Grid;
+import dev.cuboid.Volume3D;
+
+/** A direction in a grid. */
+public enum Axis {
+  /** Along a row. It varies fastest in a flat array. */
+  X(0),
+  /** From row to row. */
+  Y(1),
+  /** From slice to slice. */
+  Z(2);
+
+  final int index;
+
+  Axis(int index) {
+    this.index = index;
+  }
+
+  int sizeOf(Extent extent) {
+    return switch (this) {
+      case X -> extent.width();
+      case Y -> extent.height();
+      case Z -> extent.depth();
+    };
+  }
+
+  /** The bytes from one element to the next, in linear memory. */
+  long stepIn(Grid grid) {
+    return switch (this) {
+      case X -> (long) grid.elementType().bytes() * grid.channels();
+      case Y -> grid.pitch();
+      case Z -> grid instanceof Volume3D volume ? volume.slicePitch() : 0;
+    };
+  }
+
+  /** The first of the other two axes. */
+  Axis firstOther() {
+    return this == X ? Y : X;
+  }
+
+  /** The second of the other two axes. */
+  Axis secondOther() {
+    return this == Z ? Y : Z;
+  }
+}

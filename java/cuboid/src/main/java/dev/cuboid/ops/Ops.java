@@ -1,0 +1,181 @@
+package dev.cuboid.ops;
+
+import dev.cuboid.Boundary;
+import dev.cuboid.DeviceBuffer;
+import dev.cuboid.Grid;
+import dev.cuboid.Volume3D;
+import java.util.List;
+
+/**
+ * Filters, transforms and statistics of images and volumes, on the GPU.
+ *
+ * <pre>{@code
+ * Ops.gaussian(scan, smooth, 2, Boundary.REFLECT);
+ * Ops.project(smooth, picture, Axis.Z, Projection.MAX);
+ * }</pre>
+ *
+ * <p><b>Operands.</b> Any storage will do, and so will a region, whose own edges are then the
+ * edges. Input and output may overlap or be the same. They must be on one GPU, whose {@code Device}
+ * is open, and have the same number of channels, which are treated separately. Their types may
+ * differ. A side can have up to 2<sup>30</sup> values. A wrong argument throws {@link
+ * IllegalArgumentException} before anything changes.
+ *
+ * <p><b>Rounding.</b> A result that goes into an integer type is rounded to the nearest whole
+ * number, the even one in a tie, and clamped to the type's range. NaN becomes 0.
+ *
+ * <p><b>Order.</b> Work is queued on the output's {@linkplain Grid#stream() stream}, and can be
+ * captured in a graph. The statistics instead run on the input's stream, and wait for it.
+ */
+public final class Ops {
+  private Ops() {}
+
+  /** Copies values into a grid of the same extent and any type. */
+  public static void convert(Grid in, Grid out) {
+    // Unlike adding 0, adding -0 changes no value.
+    convert(in, out, 1, -0.0);
+  }
+
+  /** Sets {@code out} to {@code in * scale + offset}, computed in double precision. */
+  public static void convert(Grid in, Grid out, double scale, double offset) {
+    Elementwise.convert(in, out, scale, offset);
+  }
+
+  /**
+   * Sets each value of {@code out} from those at the same place in the inputs, by a formula such as
+   * {@code "a / (b + 1)"}. This alone of the operations needs NVRTC.
+   *
+   * <p>A formula has at most 1,000 characters. It is made of:
+   *
+   * <ul>
+   *   <li>up to eight inputs, named {@code a} to {@code h} in their order, and decimal numbers;
+   *   <li>{@code + - * / < <= > >= == != && || ! ?:} and parentheses, as in C, except that every
+   *       value is a real number, so {@code 1 / 2} is 0.5 and a comparison gives 0 or 1;
+   *   <li>{@code abs sqrt exp log sin cos tan tanh floor ceil rint isnan} of one argument, and
+   *       {@code min max pow atan2 hypot fmod} of two.
+   * </ul>
+   *
+   * <p>Arithmetic is in {@code float}, or in {@code double} if any operand is of FLOAT64 or 32-bit
+   * integers. Formulas that differ only in their numbers share one compilation.
+   */
+  public static void evaluate(String formula, Grid out, Grid... inputs) {
+    Elementwise.evaluate(Formula.parse(formula, inputs.length), out, List.of(inputs));
+  }
+
+  /**
+   * Blurs along every axis, as SciPy's {@code gaussian_filter} does. See {@link #convolve(Volume3D,
+   * Volume3D, double[], double[], double[], Boundary) convolve} for the arithmetic.
+   *
+   * @param sigma the standard deviation in elements, where 0 means no blur
+   */
+  public static void gaussian(Grid in, Grid out, double sigma, Boundary boundary) {
+    Taps taps = Taps.gaussian(sigma);
+    Taps alongY = in instanceof DeviceBuffer ? Taps.NONE : taps;
+    Taps alongZ = in instanceof Volume3D ? taps : Taps.NONE;
+    new Convolution(taps, alongY, alongZ, boundary).apply(in, out);
+  }
+
+  /** Blurs an image, or each slice of a volume, with a standard deviation for each axis. */
+  public static void gaussian(Grid in, Grid out, double sigmaX, double sigmaY, Boundary boundary) {
+    new Convolution(Taps.gaussian(sigmaX), Taps.gaussian(sigmaY), Taps.NONE, boundary)
+        .apply(in, out);
+  }
+
+  /** Blurs a volume with a standard deviation for each axis. */
+  public static void gaussian(
+      Volume3D in, Volume3D out, double sigmaX, double sigmaY, double sigmaZ, Boundary boundary) {
+    new Convolution(Taps.gaussian(sigmaX), Taps.gaussian(sigmaY), Taps.gaussian(sigmaZ), boundary)
+        .apply(in, out);
+  }
+
+  /**
+   * Returns how many elements a Gaussian reads on each side, which is the halo that a brick needs:
+   * {@code (int) (4 * sigma + 0.5)}.
+   */
+  public static int gaussianRadius(double sigma) {
+    return Taps.gaussianRadius(sigma);
+  }
+
+  /** Convolves an image, or each slice of a volume, along x and y. */
+  public static void convolve(
+      Grid in, Grid out, double[] alongX, double[] alongY, Boundary boundary) {
+    new Convolution(Taps.of(alongX), Taps.of(alongY), Taps.NONE, boundary).apply(in, out);
+  }
+
+  /**
+   * Extends a volume by a boundary, and convolves that along x, then y, then z.
+   *
+   * <p>Each array has an odd number of weights, up to a radius of 1,000,000, with the centre in the
+   * middle. As in SciPy's {@code convolve1d}, {@code {1, 0, -1}} gives the next element minus the
+   * one before. {@code {1}} leaves an axis alone.
+   *
+   * <p>Arithmetic is in {@code float}, or in {@code double} if either grid is of FLOAT64 or 32-bit
+   * integers, and only the final result is rounded to the output's type. The same neighbourhood
+   * gives the same bits wherever it lies.
+   */
+  public static void convolve(
+      Volume3D in,
+      Volume3D out,
+      double[] alongX,
+      double[] alongY,
+      double[] alongZ,
+      Boundary boundary) {
+    new Convolution(Taps.of(alongX), Taps.of(alongY), Taps.of(alongZ), boundary).apply(in, out);
+  }
+
+  /**
+   * Sets each element of {@code out}, of any extent, from the position in {@code in} that a
+   * transform gives for it, as SciPy's {@code affine_transform} does. Positions must stay within
+   * 2<sup>30</sup> of 0. An image counts as a volume one slice deep.
+   *
+   * <p>The input is extended by the boundary before it is interpolated, so a constant and {@link
+   * Boundary#WRAP} are what SciPy calls "grid-constant" and "grid-wrap" here.
+   */
+  public static void resample(
+      Grid in, Grid out, Affine transform, Interpolation interpolation, Boundary boundary) {
+    new Resampling(transform, interpolation, boundary).apply(in, out);
+  }
+
+  /** Returns the least value of any channel, or NaN if there is one. */
+  public static double min(Grid in) {
+    return Reductions.reduce(in, Projection.MIN);
+  }
+
+  /** Returns the greatest value of any channel, or NaN if there is one. */
+  public static double max(Grid in) {
+    return Reductions.reduce(in, Projection.MAX);
+  }
+
+  /**
+   * Returns the sum of all channels of all elements, or NaN if one is. They are added in double
+   * precision, in an order that only the extent and the channels decide.
+   */
+  public static double sum(Grid in) {
+    return Reductions.reduce(in, Projection.SUM);
+  }
+
+  /** Returns the {@link #sum} divided by the number of values. */
+  public static double mean(Grid in) {
+    return sum(in) / ((double) in.extent().elements() * in.channels());
+  }
+
+  /**
+   * Reduces each line along an axis to one element, in double precision.
+   *
+   * @param out has the other two axes in their order, so a w x h x d volume along x gives h x d; or
+   *     it keeps the axis with size 1, as in 1 x h x d
+   */
+  public static void project(Grid in, Grid out, Axis axis, Projection projection) {
+    Reductions.project(in, out, axis, projection);
+  }
+
+  /**
+   * Reorders the axes, into a grid of the same type. {@code permute(in, out, Y, X)} transposes an
+   * image, and {@code permute(in, out, Z, Y, X)} reverses the axes of a volume.
+   *
+   * @param order the axes of the input that become the output's x, y and z; z may be left out if it
+   *     stays
+   */
+  public static void permute(Grid in, Grid out, Axis... order) {
+    Permutation.of(order).apply(in, out);
+  }
+}

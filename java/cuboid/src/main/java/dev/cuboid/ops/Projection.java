@@ -1,0 +1,13 @@
+package dev.cuboid.ops;
+
+/** What {@link Ops#project} makes of a line of values. A NaN among them gives NaN. */
+public enum Projection {
+  /** The least. */
+  MIN,
+  /** The greatest. */
+  MAX,
+  /** The sum. */
+  SUM,
+  /** The sum divided by their number. */
+  MEAN
+}

@@ -1,0 +1,97 @@
+package dev.cuboid.ops;
+
+import static dev.cuboid.ops.Launches.ruleOf;
+import static dev.cuboid.ops.Launches.typeOf;
+
+import dev.cuboid.Boundary;
+import dev.cuboid.ElementType;
+import dev.cuboid.Extent;
+import dev.cuboid.Grid;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+
+/** Launches resample_plain.cu where that serves, and else resample.cu. */
+record Resampling(Affine transform, Interpolation interpolation, Boundary boundary) {
+  private static final Set<ElementType> PLAIN_TYPES =
+      Set.of(ElementType.UINT8, ElementType.UINT16, ElementType.INT16, ElementType.FLOAT32);
+
+  /** With longer steps, fixed-point positions past the end of a row could overflow. */
+  private static final double MAX_PLAIN_STEP = 1 << 20;
+
+  private static final int FRACTION_BITS = 32;
+  private static final int RUN = 4;
+  private static final int PATCH_WIDTH = 16;
+  private static final Extent ROWS_BLOCK = new Extent(Launches.WARP, 4);
+
+  Resampling {
+    Objects.requireNonNull(interpolation, "interpolation");
+    Objects.requireNonNull(boundary, "boundary");
+  }
+
+  void apply(Grid in, Grid out) {
+    Operands.requireFit(in, out, out.extent());
+    double reach = transform.reach(out.extent());
+    if (!(reach <= Operands.MAX_SIDE)) {
+      throw new IllegalArgumentException(
+          "the transform reads a position %s from 0, over the limit of %d"
+              .formatted(reach, Operands.MAX_SIDE));
+    }
+    boolean plain =
+        in.channels() == 1
+            && in.elementType() == out.elementType()
+            && PLAIN_TYPES.contains(in.elementType())
+            && transform.stepAlongX() <= MAX_PLAIN_STEP;
+    Workspace.write(
+        out,
+        (workspace, target) -> {
+          Grid source = workspace.readApartFrom(in, target);
+          if (plain) {
+            inFloats(workspace, source, target);
+          } else {
+            inDoubles(workspace, source, target);
+          }
+        });
+  }
+
+  private void inFloats(Workspace workspace, Grid in, Grid out) {
+    boolean linear = interpolation == Interpolation.LINEAR;
+    // Half an element further on, rounding down finds the nearest.
+    Affine positions = linear ? transform : Affine.translation(-0.5, -0.5, -0.5).then(transform);
+    long[] matrix =
+        Arrays.stream(positions.toArray())
+            .mapToLong(value -> Math.round(Math.scalb(value, FRACTION_BITS)))
+            .toArray();
+    boolean byRows = transform.keepsRows() && out.width() <= in.width();
+    Extent patch =
+        out.extent().depth() == 1 ? new Extent(PATCH_WIDTH, 8) : new Extent(PATCH_WIDTH, 4, 2);
+    workspace
+        .kernel(
+            "resample_plain_" + in.elementType().name().toLowerCase(Locale.ROOT),
+            byRows ? "resample_rows" : "resample_patches")
+        .launch(
+            Launches.overRows(out.extent(), byRows ? ROWS_BLOCK : patch, RUN),
+            in,
+            out,
+            matrix,
+            linear ? ~0 : 0,
+            ruleOf(boundary),
+            (float) boundary.value());
+  }
+
+  private void inDoubles(Workspace workspace, Grid in, Grid out) {
+    workspace
+        .kernel("resample", "resample")
+        .launch(
+            Launches.overRows(out.extent(), ROWS_BLOCK, 1),
+            in,
+            typeOf(in),
+            out,
+            typeOf(out),
+            transform.toArray(),
+            interpolation == Interpolation.LINEAR ? 1 : 0,
+            ruleOf(boundary),
+            boundary.value());
+  }
+}

@@ -1,0 +1,82 @@
+package dev.cuboid.ops;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** The weights of a filter along one axis, in the order of the elements that they multiply. */
+final class Taps {
+  static final Taps NONE = new Taps(new double[] {1});
+
+  private static final int MAX_RADIUS = 1_000_000;
+
+  /** SciPy's default: a Gaussian ends this many standard deviations from its centre. */
+  private static final double TRUNCATE = 4;
+
+  private final double[] weights;
+
+  private Taps(double[] weights) {
+    this.weights = weights;
+  }
+
+  /** From the kernel of a convolution, which runs the other way. */
+  static Taps of(double[] kernel) {
+    int count = kernel.length;
+    if (count % 2 == 0 || count / 2 > MAX_RADIUS) {
+      throw new IllegalArgumentException(
+          "a filter needs an odd number of weights, at most %d, but has %d"
+              .formatted(2 * MAX_RADIUS + 1, count));
+    }
+    return new Taps(IntStream.range(0, count).mapToDouble(i -> kernel[count - 1 - i]).toArray());
+  }
+
+  static Taps gaussian(double sigma) {
+    int radius = gaussianRadius(sigma);
+    if (radius == 0) {
+      return NONE;
+    }
+    // StrictMath gives the same weights on every JVM.
+    double[] bell =
+        IntStream.rangeClosed(-radius, radius)
+            .mapToDouble(i -> StrictMath.exp(-0.5 * (i / sigma) * (i / sigma)))
+            .toArray();
+    double area = Arrays.stream(bell).sum();
+    return new Taps(Arrays.stream(bell).map(weight -> weight / area).toArray());
+  }
+
+  static int gaussianRadius(double sigma) {
+    if (!(sigma >= 0 && sigma <= MAX_RADIUS / TRUNCATE)) {
+      throw new IllegalArgumentException(
+          "sigma must be from 0 to %s, not %s".formatted(MAX_RADIUS / TRUNCATE, sigma));
+    }
+    return (int) (TRUNCATE * sigma + 0.5);
+  }
+
+  int count() {
+    return weights.length;
+  }
+
+  int radius() {
+    return weights.length / 2;
+  }
+
+  double weight(int tap) {
+    return weights[tap];
+  }
+
+  /** Some of the weights, padded with zeros past the last. */
+  double[] range(int first, int length) {
+    return Arrays.copyOfRange(weights, first, first + length);
+  }
+
+  /** What the kernels make of a line that has one value throughout, to the last bit. */
+  double applyTo(double value, Precision precision) {
+    double sum = 0;
+    for (double weight : weights) {
+      sum =
+          precision == Precision.FLOAT
+              ? Math.fma((float) weight, (float) value, (float) sum)
+              : Math.fma(weight, value, sum);
+    }
+    return sum;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.cuboid.tests.ops;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.cuboid.Array2D;
+import dev.cuboid.Boundary;
+import dev.cuboid.ElementType;
+import dev.cuboid.Extent;
+import dev.cuboid.Grid;
+import dev.cuboid.Storage;
+import dev.cuboid.Volume3D;
+import dev.cuboid.ops.Affine;
+import dev.cuboid.ops.Axis;
+import dev.cuboid.ops.Interpolation;
+import dev.cuboid.ops.Ops;
+import dev.cuboid.ops.Projection;
+import dev.cuboid.tests.support.GpuOnly;
+import org.junit.jupiter.api.Test;
+
+/** Sizes at which 32-bit offsets, or the limits on a launch's blocks, would give out. */
+@GpuOnly
+class LargeOperandsTest extends OperationFixture {
+  @Test
+  void aVolumeOver4GibIsRightToItsLastElement() {
+    checkLastElement(new Extent(1031, 1031, 1031));
+  }
+
+  @Test
+  void sidesMayExceedTheLimitOnBlocks() {
+    checkLastElement(new Extent(3, 600_011, 3));
+    checkLastElement(new Extent(3, 3, 600_011));
+  }
+
+  @Test
+  void aSideOverTheLimitIsRefused() {
+    try (Grid line = Array2D.builder(gpu, (1 << 30) + 1, 1).type(ElementType.INT8).build()) {
+      assertRefused("limit of 1073741824", () -> Ops.sum(line));
+    }
+  }
+
+  private void checkLastElement(Extent extent) {
+    int x = extent.width() - 1;
+    int y = extent.height() - 1;
+    int z = extent.depth() - 1;
+    double[] next = {1, 0, 0};
+    try (Volume3D a = Volume3D.builder(gpu, extent).storage(Storage.DENSE).build();
+        Volume3D b = Volume3D.like(a);
+        Array2D image = Array2D.zeros(gpu, extent.height(), extent.depth())) {
+      a.set(x, y, z, 5);
+      Ops.convert(a, b, 2, 1);
+      assertEquals((double) extent.elements() + 10, Ops.sum(b));
+
+      Ops.convolve(b, a, next, next, next, Boundary.WRAP);
+      assertEquals(11, a.get(x - 1, y - 1, z - 1));
+
+      Ops.resample(a, b, Affine.translation(1, 1, 1), Interpolation.LINEAR, Boundary.WRAP);
+      assertEquals(11, b.get(x, y, z));
+
+      Ops.permute(b, a, Axis.X, Axis.Y, Axis.Z);
+      Ops.project(a, image, Axis.X, Projection.SUM);
+      assertEquals(x + 11, image.get(y, z));
+      assertEquals((double) extent.elements() + 10, Ops.sum(image));
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.cuboid.tests.ops;
+
+import static dev.cuboid.ElementType.FLOAT32;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.cuboid.Boundary;
+import dev.cuboid.Extent;
+import dev.cuboid.GpuGraph;
+import dev.cuboid.GpuStream;
+import dev.cuboid.Storage;
+import dev.cuboid.Volume3D;
+import dev.cuboid.ops.Affine;
+import dev.cuboid.ops.Axis;
+import dev.cuboid.ops.Interpolation;
+import dev.cuboid.ops.Ops;
+import dev.cuboid.ops.Projection;
+import java.util.function.BiConsumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * Wherever its operands lie, an operation gives the bits that it gives on separate, pitched ones.
+ */
+class OperandsTest extends OperationFixture {
+  private static final Extent EXTENT = new Extent(35, 35, 3);
+  private static final Values INPUT = Values.random(EXTENT, 1, FLOAT32);
+
+  @SuppressWarnings("ImmutableEnumChecker") // The lambdas hold no state.
+  enum Operation {
+    CONVERT((in, out) -> Ops.convert(in, out, 2, 1)),
+    EVALUATE((in, out) -> Ops.evaluate("a * a", out, in)),
+    NARROW_GAUSSIAN((in, out) -> Ops.gaussian(in, out, 1, Boundary.REFLECT)),
+    WIDE_GAUSSIAN((in, out) -> Ops.gaussian(in, out, 5, Boundary.WRAP)),
+    RESAMPLE(
+        (in, out) ->
+            Ops.resample(
+                in, out, Affine.rotation(Axis.Z, 1, EXTENT), Interpolation.LINEAR, Boundary.WRAP)),
+    PERMUTE((in, out) -> Ops.permute(in, out, Axis.Y, Axis.X)),
+    PROJECT(
+        (in, out) -> {
+          Ops.project(in, out.slice(0), Axis.Z, Projection.SUM);
+          Ops.convert(out.slice(0), out.slice(1));
+          Ops.convert(out.slice(0), out.slice(2));
+        });
+
+    final BiConsumer<Volume3D, Volume3D> call;
+
+    Operation(BiConsumer<Volume3D, Volume3D> call) {
+      this.call = call;
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anyStorageServesAsInputAndOutput(Operation operation) {
+    Values expected = plainResult(operation);
+    for (Storage storage : Storage.values()) {
+      Volume3D out = poisoned(EXTENT, 1, FLOAT32, storage);
+      operation.call.accept(holding(INPUT, FLOAT32, storage), out);
+      expected.assertIn(out, 0, storage);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void operandsMayCoincideOrOverlap(Operation operation) {
+    Values expected = plainResult(operation);
+    for (Storage storage : new Storage[] {Storage.PITCHED, Storage.CUDA_ARRAY}) {
+      Volume3D both = poisoned(new Extent(37, 37, 5), 1, FLOAT32, storage);
+      Volume3D in = both.region(1, 1, 1, 35, 35, 3);
+      for (int origin = 0; origin <= 2; origin++) {
+        Volume3D out = both.region(origin, origin, origin, 35, 35, 3);
+        INPUT.uploadTo(in);
+        operation.call.accept(in, out);
+        expected.assertIn(out, 0, origin);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aGraphReplaysOnNewInputAndThenFreesItsTemporaries(Operation operation) {
+    for (Storage storage : new Storage[] {Storage.PITCHED, Storage.CUDA_ARRAY}) {
+      Volume3D in = poisoned(EXTENT, 1, FLOAT32, storage);
+      Volume3D out = poisoned(EXTENT, 1, FLOAT32, storage);
+      long before = gpu.allocatedMemory();
+      // On the first round, this is also the first use of the operation's kernels.
+      try (GpuGraph graph = gpu.capture(stream -> operation.call.accept(in, out.on(stream)))) {
+        assertEquals(POISON, out.get(0, 0, 0));
+        INPUT.uploadTo(in);
+        graph.launch();
+        gpu.synchronize();
+      }
+      assertEquals(before, gpu.allocatedMemory());
+      plainResult(operation).assertIn(out, 0, storage);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void mismatchedOperandsAreRefusedUntouched(Operation operation) {
+    Volume3D out = poisoned(EXTENT);
+    Volume3D pairs = poisoned(EXTENT, 2, FLOAT32);
+    assertRefused("2 channels", () -> operation.call.accept(pairs, out));
+    Volume3D closed = Volume3D.like(out);
+    closed.close();
+    assertThrows(IllegalStateException.class, () -> operation.call.accept(closed, out));
+    INPUT.map(value -> POISON).assertIn(out, 0, "untouched");
+  }
+
+  @Test
+  void statisticsFollowTheWorkOnTheirStream() {
+    Volume3D grid = poisoned(EXTENT);
+    try (GpuStream stream = gpu.newStream()) {
+      Ops.convert(grid, grid.on(stream), 2, 0);
+      assertEquals(2 * POISON, Ops.mean(grid.on(stream)));
+    }
+  }
+
+  @Test
+  void extentsMustAgree() {
+    assertRefused(
+        "the output is 3 x 2, but the result for an input of 2 x 3",
+        () -> Ops.convert(poisoned(new Extent(2, 3)), poisoned(new Extent(3, 2))));
+  }
+
+  private Values plainResult(Operation operation) {
+    Volume3D out = poisoned(EXTENT);
+    operation.call.accept(holding(INPUT), out);
+    return Values.download(out);
+  }
+}

@@ -1,0 +1,161 @@
+package dev.cuboid.tests.ops;
+
+import static dev.cuboid.ElementType.FLOAT32;
+import static dev.cuboid.ElementType.FLOAT64;
+import static dev.cuboid.ops.Interpolation.LINEAR;
+import static dev.cuboid.ops.Interpolation.NEAREST;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.cuboid.Boundary;
+import dev.cuboid.ElementType;
+import dev.cuboid.Extent;
+import dev.cuboid.Volume3D;
+import dev.cuboid.ops.Affine;
+import dev.cuboid.ops.Axis;
+import dev.cuboid.ops.Interpolation;
+import dev.cuboid.ops.Ops;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ResampleTest extends OperationFixture {
+  /** For linear interpolation of values up to 100 in size. Nearest is exact. */
+  private static final double FLOAT_TOLERANCE = 1e-4;
+
+  private static final double DOUBLE_TOLERANCE = 1e-10;
+  private static final Boundary NOTHING = Boundary.constant(Double.NaN);
+  private static final Affine SKEWED =
+      Affine.of(
+          0.4137, 0.2291, -0.1373, 1.30117, -0.0719, 0.8123, 0.3371, -0.70213, 0.0431, -0.2213,
+          1.1079, 0.90311);
+
+  @Test
+  void rotationsAndSkewsMatchTheReferenceUnderEveryBoundary() {
+    Values values = randomFloats(71, 15, 9);
+    Extent extent = values.extent;
+    Affine aboutX = Affine.rotation(Axis.X, 0.5, extent);
+    for (Boundary boundary : BOUNDARIES) {
+      for (Affine transform : List.of(aboutX, Affine.rotation(Axis.Z, -0.1, extent), SKEWED)) {
+        check(values, FLOAT32, FLOAT32, extent, transform, boundary);
+      }
+      check(values, FLOAT32, FLOAT32, new Extent(133, 4, 3), aboutX, boundary);
+      check(values, FLOAT32, FLOAT64, new Extent(35, 17, 11), SKEWED, boundary);
+    }
+  }
+
+  @Test
+  void everyTypeAndChannelCountIsServed() {
+    for (ElementType type : ElementType.values()) {
+      for (int channels : new int[] {1, 4}) {
+        Values values = Values.random(new Extent(33, 7, 5), channels, type);
+        check(values, type, type, new Extent(67, 5, 3), SKEWED, Boundary.REFLECT);
+      }
+    }
+  }
+
+  @Test
+  void positionsMayLieFarOutside() {
+    Affine far = Affine.of(1001.25, 0, -40_000.125, -333, 1.5, 0.25);
+    for (Boundary boundary : BOUNDARIES) {
+      check(randomFloats(5, 3, 1), FLOAT32, FLOAT32, new Extent(70, 3), far, boundary);
+    }
+    Affine steep = Affine.of(1e300, 0, 1, 0, 1, 0);
+    check(randomFloats(5, 3, 1), FLOAT32, FLOAT32, new Extent(1, 3), steep, Boundary.WRAP);
+  }
+
+  @Test
+  void rightAnglesTurnTheStatedWayAndReadNothingOutside() {
+    Values cube = randomFloats(5, 5, 5);
+    for (Axis axis : Axis.values()) {
+      Values.AtPosition turned =
+          switch (axis) {
+            case X -> (x, y, z, c) -> cube.get(x, z, 4 - y, c);
+            case Y -> (x, y, z, c) -> cube.get(4 - z, y, x, c);
+            case Z -> (x, y, z, c) -> cube.get(y, 4 - x, z, c);
+          };
+      for (ElementType type : List.of(FLOAT32, FLOAT64)) {
+        Volume3D grid = holding(cube, type);
+        Ops.resample(grid, grid, Affine.rotation(axis, Math.PI / 2, cube.extent), LINEAR, NOTHING);
+        Values.of(cube.extent, 1, turned).assertIn(grid, 0, axis);
+      }
+    }
+  }
+
+  @Test
+  void translationMovesThePictureAndTiesGoUp() {
+    Volume3D in = holding(Values.row(4, 5, 6));
+    Volume3D out = poisoned(in.extent());
+    Ops.resample(in.slice(0), out.slice(0), Affine.translation(1, 0, 0), LINEAR, NOTHING);
+    Values.row(Double.NaN, 4, 5).assertIn(out, 0, "moved");
+    Ops.resample(in.slice(0), out.slice(0), Affine.translation(-0.5, 0, 0), NEAREST, NOTHING);
+    Values.row(5, 6, Double.NaN).assertIn(out, 0, "ties");
+  }
+
+  @Test
+  void resizingAlignsTheOuterEdges() {
+    Volume3D in = holding(Values.row(0, 8));
+    Volume3D out = poisoned(new Extent(4, 1));
+    Ops.resample(in, out, Affine.resizing(in.extent(), out.extent()), LINEAR, Boundary.NEAREST);
+    Values.row(0, 2, 6, 8).assertIn(out, 0, "stretched");
+  }
+
+  @Test
+  void thenAppliesInOrderToThePicture() {
+    Affine doubling = Affine.of(0.5, 0, 0, 0, 0.5, 0);
+    Affine moving = Affine.translation(3, 0, 0);
+    assertEquals(Affine.of(0.5, 0, -3, 0, 0.5, 0), moving.then(doubling));
+    assertEquals(Affine.of(0.5, 0, -1.5, 0, 0.5, 0), doubling.then(moving));
+    assertEquals(SKEWED, SKEWED.then(Affine.IDENTITY));
+  }
+
+  @Test
+  void badTransformsAreRefused() {
+    Volume3D grid = poisoned(new Extent(3, 3, 3));
+    assertRefused("not 4", () -> Affine.of(1, 0, 0, 1));
+    assertRefused("finite", () -> Affine.translation(Double.NaN, 0, 0));
+    Affine far = Affine.of(1e9, 0, 0, 0, 1, 0);
+    assertRefused("2.0E9", () -> Ops.resample(grid, grid, far, LINEAR, NOTHING));
+  }
+
+  private void check(
+      Values values,
+      ElementType from,
+      ElementType to,
+      Extent extent,
+      Affine transform,
+      Boundary boundary) {
+    Volume3D in = holding(values, from);
+    double[] matrix = transform.toArray();
+    double tolerance =
+        to == FLOAT64 ? DOUBLE_TOLERANCE : FLOAT_TOLERANCE + Numbers.roundingError(to);
+    for (Interpolation interpolation : Interpolation.values()) {
+      Volume3D out = poisoned(extent, values.channels, to);
+      Ops.resample(in, out, transform, interpolation, boundary);
+      Values.AtPosition expected =
+          (x, y, z, c) -> {
+            double[] p = new double[3];
+            for (int i = 0; i < 3; i++) {
+              double exact = matrix[4 * i] * x + matrix[4 * i + 1] * y + matrix[4 * i + 2] * z;
+              exact += matrix[4 * i + 3];
+              p[i] = interpolation == LINEAR ? exact : Math.floor(exact + 0.5);
+            }
+            return weighCorners(values, p, c, boundary);
+          };
+      Values.of(extent, values.channels, expected)
+          .assertIn(out, interpolation == LINEAR ? tolerance : 0, transform + ", " + boundary);
+    }
+  }
+
+  private static double weighCorners(Values values, double[] p, int channel, Boundary boundary) {
+    double sum = 0;
+    for (int corner = 0; corner < 8; corner++) {
+      int[] at = new int[3];
+      double weight = 1;
+      for (int i = 0; i < 3; i++) {
+        at[i] = (int) Math.floor(p[i]) + ((corner >> i) & 1);
+        weight *= 1 - Math.abs(p[i] - at[i]);
+      }
+      sum += weight * values.get(at[0], at[1], at[2], channel, boundary);
+    }
+    return sum;
+  }
+}
