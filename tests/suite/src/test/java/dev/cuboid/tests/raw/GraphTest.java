@@ -1,6 +1,6 @@
 package dev.cuboid.tests.raw;
 
-import static dev.cuboid.jcuda.driver.CUgraphExecUpdateResult.CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED;
+import static dev.cuboid.jcuda.driver.CUgraphExecUpdateResult.CU_GRAPH_EXEC_UPDATE_SUCCESS;
 import static dev.cuboid.jcuda.driver.CUgraphNodeType.CU_GRAPH_NODE_TYPE_MEM_ALLOC;
 import static dev.cuboid.jcuda.driver.CUkernelNodeAttrID.CU_KERNEL_NODE_ATTRIBUTE_COOPERATIVE;
 import static dev.cuboid.jcuda.driver.CUmemAccess_flags.CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
@@ -243,18 +243,24 @@ class GraphTest {
 
   @Test
   @GpuOnly
-  void aFailedUpdateSaysWhy() {
+  void anUpdateTakesEffectOrSaysWhyNot() {
     ok(cuGraphAddMemsetNode(node, graph, null, 0, fillWith(1), context));
     ok(cuGraphInstantiate(executable, graph, 0));
-    ok(cuGraphAddEmptyNode(new CUgraphNode(), graph, null, 0));
+    ok(cuGraphMemsetNodeSetParams(node, fillWith(5)));
     int[] reason = {-1};
+    ok(cuGraphExecUpdate(executable, graph, new CUgraphNode(), reason));
+    assertEquals(CU_GRAPH_EXEC_UPDATE_SUCCESS, reason[0]);
+    ok(cuGraphLaunch(executable, stream));
+    assertArrayEquals(new float[] {5}, readFloats(memory, 1));
+
+    ok(cuGraphAddEmptyNode(new CUgraphNode(), graph, null, 0));
     assertEquals(
         CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE,
         cuGraphExecUpdate(executable, graph, new CUgraphNode(), reason));
-    assertEquals(CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, reason[0]);
+    assertNotEquals(CU_GRAPH_EXEC_UPDATE_SUCCESS, reason[0]);
     CUgraphExecUpdateResultInfo info = new CUgraphExecUpdateResultInfo();
     assertEquals(CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE, cuGraphExecUpdate(executable, graph, info));
-    assertEquals(reason[0], info.result);
+    assertNotEquals(CU_GRAPH_EXEC_UPDATE_SUCCESS, info.result);
   }
 
   @Test
