@@ -38,18 +38,28 @@ final class LaunchBenchmark {
       """;
 
   private static final int BATCH = 4_000;
+  private static final int WARM_UP_PASSES = 3;
 
   private LaunchBenchmark() {}
 
   static void run(Device gpu, Report report) throws IOException, InterruptedException {
     Runnable peer = gpu.isEmulated() ? null : checked(JCudaLaunches.prepare(BATCH));
     try (CLaunches c = CLaunches.start(NativeLibrary.driver().library(), BATCH)) {
-      double[] seconds = Timing.medians(checked(rawLaunches()), peer, checked(c::launchBatch));
-      report.add(
-          Row.of("cuLaunchKernel, four arguments", seconds[0] / BATCH)
-              .withPeer("JCuda", seconds[1] / BATCH)
-              .withLimit("C", seconds[2] / BATCH));
+      Runnable[] contenders = {checked(rawLaunches()), peer, checked(c::launchBatch)};
+      addRow(report, "launch, JIT still warming up", Timing.medians(contenders));
+      // The JIT needs a few hundred thousand launches to finish, more than Timing's warm-up.
+      for (int pass = 0; pass < WARM_UP_PASSES; pass++) {
+        Timing.medians(contenders);
+      }
+      addRow(report, "launch with four arguments", Timing.medians(contenders));
     }
+  }
+
+  private static void addRow(Report report, String work, double[] seconds) {
+    report.add(
+        Row.of(work, seconds[0] / BATCH)
+            .withPeer("JCuda", seconds[1] / BATCH)
+            .withLimit("C", seconds[2] / BATCH));
   }
 
   /** Wraps something that launches a batch and returns the device's count so far. */
