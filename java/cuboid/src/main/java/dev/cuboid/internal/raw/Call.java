@@ -17,6 +17,9 @@ public final class Call implements AutoCloseable {
   private @Nullable List<Runnable> undoing;
   private boolean succeeded;
 
+  /** The graph that this call adds a node to, or 0. */
+  long graph;
+
   private Call(String function) {
     this.function = function;
   }

@@ -1,10 +1,7 @@
 package dev.cuboid.internal.raw;
 
-import static dev.cuboid.internal.natives.CuConst.CUDA_SUCCESS;
-import static dev.cuboid.internal.natives.CuConst.CU_STREAM_CAPTURE_STATUS_ACTIVE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.natives.NativeMemory;
 import dev.cuboid.internal.natives.Upcalls;
 import dev.cuboid.jcuda.Interop;
@@ -27,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** Registers Java callbacks for as long as the driver may call them. */
 @SuppressWarnings("overloads") // Generated code picks them by declared type, never with a lambda.
 public final class Callbacks {
-  /** The ids of graphs' host functions, so that adding one again costs nothing. */
-  private static final Map<HostFunction, Long> LASTING = new ConcurrentHashMap<>();
-
   /** The ids of callbacks that stay until unregistered, by the driver's handle. */
   private static final Map<Long, Long> SUBSCRIBED = new ConcurrentHashMap<>();
 
@@ -49,6 +43,14 @@ public final class Callbacks {
 
   public static long address(CUlogsCallback callback) {
     return Upcalls.trampoline(Upcalls.Kind.LOG_MESSAGE);
+  }
+
+  /** The user data of a function put in a stream, which a capture turns into a graph's node. */
+  public static long queued(
+      Call call, @Nullable Object userData, CUhostFn function, @Nullable CUstream stream) {
+    return HostNodes.isCaptured(call, stream)
+        ? HostNodes.register(call, userData, function)
+        : once(call, userData, function);
   }
 
   /** The user data of a function that runs once. */
@@ -71,32 +73,6 @@ public final class Callbacks {
     long id = Upcalls.registerOnce(handler);
     call.onFailure(() -> Upcalls.unregister(id));
     return id;
-  }
-
-  /** The user data of a function put in a stream, which a capture turns into a graph's node. */
-  public static long queued(
-      Call call, @Nullable Object userData, CUhostFn function, @Nullable CUstream stream) {
-    long status = call.scratch().allocate(Integer.BYTES);
-    boolean capturing =
-        Cu.cuStreamIsCapturing(Pointers.address(stream), status) == CUDA_SUCCESS
-            && call.scratch().getInt(status) == CU_STREAM_CAPTURE_STATUS_ACTIVE;
-    return capturing ? lasting(call, userData, function) : once(call, userData, function);
-  }
-
-  /** The user data of a host node. Clones and instances of its graph share it, so it stays. */
-  public static long lasting(Call call, @Nullable Object userData, @Nullable CUhostFn function) {
-    if (function == null) {
-      return 0;
-    }
-    return LASTING.computeIfAbsent(new HostFunction(function, userData), Upcalls::register);
-  }
-
-  static @Nullable CUhostFn function(long id) {
-    return Upcalls.handler(id) instanceof HostFunction host ? host.function : null;
-  }
-
-  static @Nullable Object userData(long id) {
-    return Upcalls.handler(id) instanceof HostFunction host ? host.userData : null;
   }
 
   /** The function of an occupancy query. What it throws is rethrown when the query returns. */
@@ -176,26 +152,5 @@ public final class Callbacks {
           });
     }
     return value;
-  }
-
-  /** Equal by identity: the function must get back the very object that it was given. */
-  private record HostFunction(CUhostFn function, @Nullable Object userData)
-      implements Upcalls.Handler {
-    @Override
-    public long handle(long first, long second, long third) {
-      function.call(userData);
-      return 0;
-    }
-
-    @Override
-    @SuppressWarnings("ReferenceEquality")
-    public boolean equals(@Nullable Object other) {
-      return other instanceof HostFunction it && function == it.function && userData == it.userData;
-    }
-
-    @Override
-    public int hashCode() {
-      return 31 * System.identityHashCode(function) + System.identityHashCode(userData);
-    }
   }
 }

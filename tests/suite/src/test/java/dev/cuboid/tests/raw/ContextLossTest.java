@@ -1,11 +1,14 @@
 package dev.cuboid.tests.raw;
 
+import static dev.cuboid.jcuda.driver.CUctx_flags.CU_CTX_SCHED_YIELD;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_INVALID_CONTEXT;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxCreate;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxDestroy;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSetCurrent;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDevicePrimaryCtxGetState;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuDevicePrimaryCtxReset;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRetain;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDevicePrimaryCtxSetFlags;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuInit;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyHtoD;
 import static dev.cuboid.tests.raw.Raw.device0;
@@ -49,6 +52,10 @@ class ContextLossTest {
       for (int round = 0; round < 2; round++) {
         ok(cuDevicePrimaryCtxRetain(context, device0()));
         ok(cuCtxSetCurrent(context));
+        ok(cuDevicePrimaryCtxSetFlags(device0(), CU_CTX_SCHED_YIELD));
+        int[] flags = {-1};
+        ok(cuDevicePrimaryCtxGetState(device0(), flags, new int[1]));
+        assertEquals(CU_CTX_SCHED_YIELD, flags[0]);
         assertRoundTrip();
         ok(cuDevicePrimaryCtxReset(device0()));
       }

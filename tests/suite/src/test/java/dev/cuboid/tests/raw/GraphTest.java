@@ -29,6 +29,7 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphGetEdges;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphGetNodes;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphGetRootNodes;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphHostNodeGetParams;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphHostNodeSetParams;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphInstantiate;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphKernelNodeGetAttribute;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphKernelNodeGetParams;
@@ -37,8 +38,11 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphKernelNodeSetParams;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphLaunch;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphMemAllocNodeGetParams;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphMemcpyNodeGetParams;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphMemcpyNodeSetParams;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphMemsetNodeGetParams;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphMemsetNodeSetParams;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphNodeGetEnabled;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphNodeSetEnabled;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphRemoveDependencies;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuLaunchHostFunc;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
@@ -178,6 +182,8 @@ class GraphTest {
         () -> cuGraphAddMemcpyNode(node, graph, null, 0, copy, context), "srcHost", "Java heap");
     copy.srcHost = pinned(16);
     ok(cuGraphAddMemcpyNode(node, graph, null, 0, copy, context));
+    copy.srcHost = pinned(16);
+    ok(cuGraphMemcpyNodeSetParams(node, copy));
     CUDA_MEMCPY3D read = new CUDA_MEMCPY3D();
     ok(cuGraphMemcpyNodeGetParams(node, read));
     assertEquals(copy.srcHost, read.srcHost);
@@ -190,8 +196,9 @@ class GraphTest {
   void aHostNodeRunsAtEveryLaunchAndReadsBack() {
     CUDA_HOST_NODE_PARAMS host = new CUDA_HOST_NODE_PARAMS();
     host.fn = seen::add;
-    host.userData = "tick";
     ok(cuGraphAddHostNode(node, graph, null, 0, host));
+    host.userData = "tick";
+    ok(cuGraphHostNodeSetParams(node, host));
     CUDA_HOST_NODE_PARAMS read = new CUDA_HOST_NODE_PARAMS();
     ok(cuGraphHostNodeGetParams(node, read));
     assertSame(host.fn, read.fn);
@@ -261,6 +268,19 @@ class GraphTest {
     CUgraphExecUpdateResultInfo info = new CUgraphExecUpdateResultInfo();
     assertEquals(CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE, cuGraphExecUpdate(executable, graph, info));
     assertNotEquals(CU_GRAPH_EXEC_UPDATE_SUCCESS, info.result);
+  }
+
+  @Test
+  @GpuOnly
+  void aDisabledNodeDoesNothing() {
+    ok(cuGraphAddMemsetNode(node, graph, null, 0, fillWith(1), context));
+    ok(cuGraphInstantiate(executable, graph, 0));
+    ok(cuGraphNodeSetEnabled(executable, node, 0));
+    int[] enabled = {-1};
+    ok(cuGraphNodeGetEnabled(executable, node, enabled));
+    assertEquals(0, enabled[0]);
+    ok(cuGraphLaunch(executable, stream));
+    assertArrayEquals(poison(1), readFloats(memory, 1));
   }
 
   @Test
