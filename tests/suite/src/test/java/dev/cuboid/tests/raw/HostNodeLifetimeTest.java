@@ -14,7 +14,7 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamEndCapture;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamSynchronize;
 import static dev.cuboid.tests.raw.Raw.device0;
 import static dev.cuboid.tests.raw.Raw.newStream;
-import static dev.cuboid.tests.raw.Raw.ok;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 

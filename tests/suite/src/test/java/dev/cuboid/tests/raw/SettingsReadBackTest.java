@@ -58,7 +58,7 @@ import static dev.cuboid.tests.raw.Raw.device0;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
 import static dev.cuboid.tests.raw.Raw.floatArray;
 import static dev.cuboid.tests.raw.Raw.newEvent;
-import static dev.cuboid.tests.raw.Raw.ok;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -88,7 +88,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The getters and setters that no test of a family's real work passes through. */
 @GpuOnly
-@ExtendWith(OwnContext.class)
+@ExtendWith(ContextPerClass.class)
 class SettingsReadBackTest {
   private final CUmemLocation onDevice = new CUmemLocation(CU_MEM_LOCATION_TYPE_DEVICE, 0);
   private final int[] number = {-1};
