@@ -3,7 +3,9 @@
 
 mod boundary;
 mod callbacks;
+mod critical;
 mod devices;
+mod host_box;
 mod library;
 mod memory;
 mod raw;

@@ -1,95 +1,13 @@
-//! `Transfers` and `Workers`: the transfer engine, with a Java `HostBox` as its host side.
+//! `Transfers` and `Workers`: the transfer engine's entry points.
 
-use crate::boundary::{self, Error};
+use crate::boundary;
+use crate::host_box::JavaBox;
 use cuboid_sys::CUDA_MEMCPY3D;
-use cuboid_transfer::{Direction, HostBox, Limits, code_of, context, workers};
-use jni::objects::{Global, JClass, JMethodID, JObject, JValue};
-use jni::signature::{Primitive, ReturnType};
+use cuboid_transfer::{Direction, Limits, Rows, code_of, context, workers};
+use jni::EnvUnowned;
+use jni::objects::{JClass, JObject};
 use jni::sys::{jboolean, jint, jlong};
-use jni::{Env, EnvUnowned, JavaVM, jni_sig, jni_str};
-use once_cell::sync::OnceCell;
 use std::sync::Arc;
-
-struct Methods {
-    exchange: JMethodID,
-    request_workers: JMethodID,
-}
-
-impl Methods {
-    fn get(env: &mut Env) -> Result<&'static Self, Error> {
-        static METHODS: OnceCell<Methods> = OnceCell::new();
-        METHODS.get_or_try_init(|| {
-            let class = env.find_class(jni_str!("dev/cuboid/internal/transfer/HostBox"))?;
-            Ok(Self {
-                exchange: env.get_method_id(&class, jni_str!("exchange"), jni_sig!("(ZJJI)Z"))?,
-                request_workers: env.get_method_id(
-                    &class,
-                    jni_str!("requestWorkers"),
-                    jni_sig!("(I)Z"),
-                )?,
-            })
-        })
-    }
-}
-
-/// Every thread that calls this is a Java thread: the copy's caller, or a worker.
-struct JavaBox {
-    vm: JavaVM,
-    object: Global<JObject<'static>>,
-    methods: &'static Methods,
-}
-
-impl JavaBox {
-    /// The methods catch what they can. An error on the way in, such as a stack overflow, counts
-    /// as false, and must not stay pending while the thread goes on working.
-    ///
-    /// # Safety
-    /// `method` takes these arguments, and returns a boolean.
-    unsafe fn call(&self, method: JMethodID, arguments: &[jni::sys::jvalue]) -> bool {
-        let returned = self.vm.with_top_local_frame(|env| {
-            let boolean = ReturnType::Primitive(Primitive::Boolean);
-            // SAFETY: the caller's promise.
-            let result =
-                unsafe { env.call_method_unchecked(&self.object, method, boolean, arguments) };
-            result.inspect_err(|_| env.exception_clear())?.z()
-        });
-        returned.unwrap_or(false)
-    }
-}
-
-impl HostBox for JavaBox {
-    unsafe fn exchange(
-        &self,
-        direction: Direction,
-        start: usize,
-        staging: *mut u8,
-        length: usize,
-    ) -> bool {
-        let arguments = [
-            JValue::Bool(direction == Direction::Upload),
-            JValue::Long(start as jlong),
-            JValue::Long(staging as jlong),
-            JValue::Int(length as jint),
-        ];
-        // SAFETY: the arguments match the signature in `Methods::get`.
-        unsafe {
-            self.call(
-                self.methods.exchange,
-                &arguments.map(|value| value.as_jni()),
-            )
-        }
-    }
-
-    fn request_workers(&self, count: usize) {
-        // SAFETY: the argument matches the signature in `Methods::get`.
-        unsafe {
-            self.call(
-                self.methods.request_workers,
-                &[JValue::Int(count as jint).as_jni()],
-            )
-        };
-    }
-}
 
 /// Context 0 means the thread's current one.
 #[unsafe(no_mangle)]
@@ -100,17 +18,40 @@ extern "system" fn Java_dev_cuboid_internal_transfer_Transfers_copy<'local>(
     context_id: jlong,
     upload: jboolean,
     host: JObject<'local>,
+    array: JObject<'local>,
+    offset: jlong,
+    pitch: jlong,
+    slice_pitch: jlong,
+    width: jlong,
+    height: jlong,
+    depth: jlong,
     description: jlong,
     stream: jlong,
     threads: jint,
     pinned_bytes: jlong,
 ) -> jint {
     boundary::enter(&mut env, |env| {
-        let host = Arc::new(JavaBox {
-            vm: env.get_java_vm()?,
-            object: env.new_global_ref(&host)?,
-            methods: Methods::get(env)?,
-        });
+        // SAFETY: the description lies in scratch memory.
+        let description = unsafe { &*(description as *const CUDA_MEMCPY3D) };
+        let described = [
+            description.WidthInBytes,
+            description.Height,
+            description.Depth,
+        ];
+        let bytes = described.into_iter().fold(1, usize::saturating_mul);
+        assert!(
+            array.is_null() || bytes <= (width * height * depth) as usize,
+            "the copy is larger than its host side"
+        );
+        let rows = Rows {
+            offset: offset as usize,
+            pitch: pitch as usize,
+            slice_pitch: slice_pitch as usize,
+            width: width as usize,
+            height: height as usize,
+        };
+        // SAFETY: `HostBox.of` has checked the rows against the array.
+        let host = Arc::new(unsafe { JavaBox::new(env, &host, &array, rows)? });
         let direction = if upload {
             Direction::Upload
         } else {
@@ -120,10 +61,8 @@ extern "system" fn Java_dev_cuboid_internal_transfer_Transfers_copy<'local>(
             threads: threads as usize,
             pinned_bytes: pinned_bytes as usize,
         };
-        // SAFETY: the description lies in scratch memory. Java checks the host side's bounds, and
-        // the driver those of the far side.
+        // SAFETY: Java checks the host side's bounds, and the driver those of the far side.
         let copy = || unsafe {
-            let description = &*(description as *const CUDA_MEMCPY3D);
             code_of(cuboid_transfer::copy(
                 direction,
                 host,

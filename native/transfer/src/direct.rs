@@ -2,7 +2,7 @@
 
 use crate::far_side::FarSide;
 use crate::geometry::Chunks;
-use crate::host::{Direction, HOST_FAILED, HostBox};
+use crate::host::{Direction, HOST_FAILED, HostBox, Piece};
 use crate::lane;
 use crate::ring::{BLOCK_BYTES, Lease};
 use crate::status::{Outcome, check};
@@ -56,7 +56,14 @@ fn describe(far: &FarSide, staging: *mut u8) -> CUDA_MEMCPY3D {
 }
 
 unsafe fn exchange(host: &dyn HostBox, far: &FarSide, staging: *mut u8) -> Outcome {
+    let piece = Piece {
+        direction: far.direction,
+        start: 0,
+        length: far.size.bytes(),
+        staging,
+        past_cache: false,
+    };
     // SAFETY: the caller owns `staging`, which has room for the box.
-    let succeeded = unsafe { host.exchange(far.direction, 0, staging, far.size.bytes()) };
+    let succeeded = unsafe { host.exchange(piece) };
     succeeded.then_some(()).ok_or(HOST_FAILED)
 }

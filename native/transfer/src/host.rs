@@ -12,22 +12,28 @@ pub enum Direction {
     Download,
 }
 
+/// A range of a box's bytes, and the staging memory that they go to or come from.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub direction: Direction,
+    /// Where the range starts in the box's dense order.
+    pub start: usize,
+    pub length: usize,
+    pub staging: *mut u8,
+    /// A hint that the bytes are best written past the caches.
+    pub past_cache: bool,
+}
+
 /// A box of host data, seen as its bytes in dense order: x fastest, with no gaps.
 pub trait HostBox: Send + Sync {
-    /// Moves `length` bytes, from byte `start` of the box on: into `staging` for an upload, and
-    /// out of it for a download. Several threads call this at once, on disjoint ranges.
+    /// Moves a piece: into staging memory for an upload, and out of it for a download. Several
+    /// threads call this at once, on disjoint pieces.
     ///
     /// Returns false if that failed. The box keeps the reason, and the copy is abandoned.
     ///
     /// # Safety
-    /// `staging` is valid for `length` bytes, which nothing else touches during the call.
-    unsafe fn exchange(
-        &self,
-        direction: Direction,
-        start: usize,
-        staging: *mut u8,
-        length: usize,
-    ) -> bool;
+    /// The piece lies in the box. Its staging memory is valid, and nothing else touches it.
+    unsafe fn exchange(&self, piece: Piece) -> bool;
 
     /// Asks that this many threads be in [`crate::workers::serve`]. A copy completes without them.
     fn request_workers(&self, count: usize);

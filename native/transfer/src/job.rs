@@ -1,8 +1,7 @@
 //! The host's share of one copy: pieces of chunks, which any thread may claim and move.
 
-use crate::cache;
 use crate::geometry::Chunks;
-use crate::host::HostBox;
+use crate::host::{HostBox, Piece};
 use crate::plan::Plan;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
@@ -111,16 +110,15 @@ impl Job {
             slot,
             succeeded: false,
         };
-        let (start, staging) = (chunk.start + offset, slot.memory.wrapping_add(offset));
+        let piece = Piece {
+            direction: self.plan.direction,
+            start: chunk.start + offset,
+            length,
+            staging: slot.memory.wrapping_add(offset),
+            past_cache: self.plan.past_cache,
+        };
         // SAFETY: the piece lies within its slot, is ours alone, and `close` waits for it.
-        claimed.succeeded = length == 0
-            || unsafe {
-                self.host
-                    .exchange(self.plan.direction, start, staging, length)
-            };
-        if self.plan.hands_over {
-            cache::hand_over(staging, length);
-        }
+        claimed.succeeded = length == 0 || unsafe { self.host.exchange(piece) };
         true
     }
 

@@ -4,9 +4,8 @@
 //! pass through pinned memory (`ring`): worker threads pack or unpack them (`job`,
 //! [`workers`]) while the calling thread keeps the DMA engine busy (`pipeline`, `lane`).
 //!
-//! The crate knows no JNI. Host data sits behind [`HostBox`].
+//! The crate knows no JNI. Host data sits behind [`HostBox`], for which [`Rows`] can do the copying.
 
-mod cache;
 pub mod context;
 mod copy;
 mod cust_symbols;
@@ -17,13 +16,16 @@ mod geometry;
 mod host;
 mod job;
 mod lane;
+mod packing;
 pub mod pinned;
 mod pipeline;
 mod plan;
 mod ring;
 mod status;
+mod streaming;
 pub mod workers;
 
 pub use copy::{Limits, copy, release_idle_resources};
-pub use host::{Direction, HostBox};
+pub use host::{Direction, HostBox, Piece};
+pub use packing::Rows;
 pub use status::{Outcome, code_of};

@@ -21,8 +21,8 @@ pub(crate) struct Plan {
     pub piece_bytes: usize,
     /// The threads that can usefully help the caller.
     pub workers: usize,
-    /// Whether packed pieces should be pushed out of their core's cache.
-    pub hands_over: bool,
+    /// Whether pieces are written past the caches.
+    pub past_cache: bool,
 }
 
 impl Plan {
@@ -36,10 +36,12 @@ impl Plan {
             chunk_bytes,
             piece_bytes: (rounded / 512).clamp(16 * KIB, 128 * KIB),
             workers: threads - 1,
-            // With few threads or a long copy, later pieces push the earlier ones out anyway.
-            hands_over: direction == Direction::Upload
-                && threads >= 4
-                && bytes <= 2 * SLOTS * BLOCK_BYTES,
+            past_cache: match direction {
+                // Many threads would compete with the DMA for memory, which the cache spares them.
+                Direction::Upload => threads <= 4 || bytes <= 2 * SLOTS * BLOCK_BYTES,
+                // A small result is better left in the cache, for whoever reads it next.
+                Direction::Download => bytes >= BLOCK_BYTES,
+            },
         }
     }
 }

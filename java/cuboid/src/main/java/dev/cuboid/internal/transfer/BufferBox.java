@@ -9,8 +9,9 @@ final class BufferBox extends HostBox {
   private final Rows rows;
 
   BufferBox(Buffer memory, Rows rows) {
+    super(memory, rows);
     this.memory = memory;
-    this.rows = rows.merged();
+    this.rows = rows;
   }
 
   @Override

@@ -9,11 +9,28 @@ import org.jspecify.annotations.Nullable;
  * The host side of one copy, which the engine sees as bytes in dense order: x fastest, no gaps.
  * Several threads move disjoint ranges of it at once.
  *
- * <p>The bytes move in Java, through NIO's bulk copies. Those compile to the JVM's vector loops,
- * need no JNI call for each row, and never hold the collector up as a critical section would.
+ * <p>The engine copies a flat array itself when it safely can. Everything else moves in Java,
+ * through NIO's bulk copies, which compile to the JVM's vector loops and never hold the collector up.
  */
 public abstract class HostBox {
+  private static final Rows NO_ROWS = new Rows(0, 0, 0, 0, 0, 0);
+
+  /** The one primitive array that holds the whole box, if there is one. */
+  final @Nullable Object array;
+
+  final Rows rowsInArray;
   private volatile @Nullable Throwable failure;
+
+  HostBox() {
+    array = null;
+    rowsInArray = NO_ROWS;
+  }
+
+  /** For rows that are known to lie within the buffer. */
+  HostBox(Buffer memory, Rows rows) {
+    array = memory.hasArray() ? memory.array() : null;
+    rowsInArray = memory.hasArray() ? rows.movedBy((long) memory.arrayOffset() * Buffers.elementBytes(memory)) : NO_ROWS;
+  }
 
   /**
    * A box inside a buffer of any type, in bytes from the buffer's index 0.
@@ -35,9 +52,10 @@ public abstract class HostBox {
   public static HostBox of(Buffer memory, Rows rows) {
     int elementBytes = Buffers.elementBytes(memory);
     rows.checkWithin((long) memory.limit() * elementBytes);
-    return rows.isAlignedTo(elementBytes)
-        ? new BufferBox(memory, rows)
-        : new UnalignedBox(memory, rows);
+    Rows merged = rows.merged();
+    return merged.isAlignedTo(elementBytes)
+        ? new BufferBox(memory, merged)
+        : new UnalignedBox(memory, merged);
   }
 
   /** Fills {@code staging} for an upload, or empties it, from byte {@code start} of the box on. */

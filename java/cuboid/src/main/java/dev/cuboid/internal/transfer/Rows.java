@@ -40,6 +40,10 @@ public record Rows(long offset, long pitch, long slicePitch, long width, long he
     }
   }
 
+  Rows movedBy(long bytes) {
+    return new Rows(offset + bytes, pitch, slicePitch, width, height, depth);
+  }
+
   boolean isAlignedTo(int bytes) {
     return ((offset | pitch | slicePitch | width) & (bytes - 1)) == 0;
   }

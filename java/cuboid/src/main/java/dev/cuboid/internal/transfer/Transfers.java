@@ -1,6 +1,7 @@
 package dev.cuboid.internal.transfer;
 
 import dev.cuboid.internal.Settings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies between a {@link HostBox} and anything that the driver can address.
@@ -35,7 +36,8 @@ public final class Transfers {
       pinnedBytes = Settings.transferPinnedBytes();
       threads = Settings.transferThreads();
     }
-    int code = copy(context, contextId, upload, host, description, stream, threads, pinnedBytes);
+    Rows rows = host.rowsInArray;
+    int code = copy(context, contextId, upload, host, host.array, rows.offset(), rows.pitch(), rows.slicePitch(), rows.width(), rows.height(), rows.depth(), description, stream, threads, pinnedBytes);
     host.rethrowFailure();
     return code;
   }
@@ -45,7 +47,7 @@ public final class Transfers {
       long contextId,
       boolean upload,
       HostBox host,
-      long description,
+ @Nullable Object array, long offset, long pitch, long slicePitch, long width, long height, long depth,     long description,
       long stream,
       int threads,
       long pinnedBytes);

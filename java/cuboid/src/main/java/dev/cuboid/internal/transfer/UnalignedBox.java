@@ -11,7 +11,7 @@ final class UnalignedBox extends HostBox {
 
   UnalignedBox(Buffer memory, Rows rows) {
     this.memory = memory;
-    this.rows = rows.merged();
+    this.rows = rows;
   }
 
   /** Synchronized because neighbouring ranges can each hold a part of one element. */

@@ -1,0 +1,104 @@
+//! Brief direct access to a Java array, for the copies that the JVM's own loops are too slow for.
+//!
+//! A critical section holds the collector up. That is harmless for the microseconds of one piece,
+//! but a thread that needs a full collection tries only three times before it throws
+//! `OutOfMemoryError`, and busy workers would be in its way each time. So whoever is kept waiting by
+//! a collection closes the door for a while, and pieces go through Java until it opens again.
+
+use jni::Env;
+use jni::objects::JByteArray;
+use jni::sys::{JNI_ABORT, JNIEnv, jarray};
+use once_cell::sync::{Lazy, OnceCell};
+use std::ptr;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+/// Entering or leaving takes 50 ns, unless the JVM has paused.
+const PAUSE: Duration = Duration::from_micros(40);
+const CLOSED_FOR: Duration = Duration::from_millis(200);
+
+static EPOCH: Lazy<Instant> = Lazy::new(Instant::now);
+static CLOSED_UNTIL_MICROS: AtomicU64 = AtomicU64::new(0);
+
+struct Section {
+    env: *mut JNIEnv,
+    array: jarray,
+    elements: *mut u8,
+}
+
+impl Section {
+    /// # Safety
+    /// `array` is a live reference to a primitive array. Until the drop, the thread makes no other
+    /// JNI call and waits for nothing.
+    unsafe fn enter(env: &Env, array: jarray) -> Option<Self> {
+        let env = env.get_raw();
+        // SAFETY: the caller's promise. jni's wrapper would need to know the element type.
+        let elements =
+            unsafe { ((**env).v1_2.GetPrimitiveArrayCritical)(env, array, ptr::null_mut()) };
+        (!elements.is_null()).then(|| Self {
+            env,
+            array,
+            elements: elements.cast(),
+        })
+    }
+}
+
+impl Drop for Section {
+    fn drop(&mut self) {
+        let Self {
+            env,
+            array,
+            elements,
+        } = *self;
+        // SAFETY: this undoes `enter`. The elements are the array's own, so none are copied back.
+        unsafe {
+            ((**env).v1_2.ReleasePrimitiveArrayCritical)(env, array, elements.cast(), JNI_ABORT)
+        }
+    }
+}
+
+/// Whether critical sections reach the array itself. Under `-Xcheck:jni` each copies all of it.
+pub(crate) fn is_direct(env: &mut Env) -> jni::errors::Result<bool> {
+    static IS_DIRECT: OnceCell<bool> = OnceCell::new();
+    IS_DIRECT
+        .get_or_try_init(|| {
+            let probe = JByteArray::new(env, 1)?;
+            // SAFETY: the array is ours, and critical sections may nest.
+            let sections = unsafe { [Section::enter(env, probe.as_raw()), Section::enter(env, probe.as_raw())] };
+            Ok(matches!(&sections, [Some(first), Some(second)] if first.elements == second.elements))
+        })
+        .copied()
+}
+
+/// Runs `work` on the array's elements, or returns false if the collector needs to be left alone.
+///
+/// # Safety
+/// [`is_direct`] holds, `array` is a live reference to a primitive array, and `work` only copies.
+pub(crate) unsafe fn with_elements(env: &Env, array: jarray, work: impl FnOnce(*mut u8)) -> bool {
+    let before_entry = EPOCH.elapsed();
+    if before_entry.as_micros() < CLOSED_UNTIL_MICROS.load(Relaxed).into() {
+        return false;
+    }
+    // SAFETY: the caller's promise.
+    let Some(section) = (unsafe { Section::enter(env, array) }) else {
+        return false;
+    };
+    if close_if_paused(before_entry) {
+        return false;
+    }
+    work(section.elements);
+    let before_exit = EPOCH.elapsed();
+    drop(section);
+    close_if_paused(before_exit);
+    true
+}
+
+fn close_if_paused(since: Duration) -> bool {
+    let now = EPOCH.elapsed();
+    let has_paused = now - since > PAUSE;
+    if has_paused {
+        CLOSED_UNTIL_MICROS.fetch_max((now + CLOSED_FOR).as_micros() as u64, Relaxed);
+    }
+    has_paused
+}
