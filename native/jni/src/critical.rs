@@ -6,20 +6,24 @@
 //! a collection closes the door for a while, and pieces go through Java until it opens again.
 
 use jni::Env;
-use jni::objects::JByteArray;
+use jni::objects::{JByteArray, Weak};
 use jni::sys::{JNI_ABORT, JNIEnv, jarray};
 use once_cell::sync::{Lazy, OnceCell};
 use std::ptr;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-/// Entering or leaving takes 50 ns, unless the JVM has paused.
-const PAUSE: Duration = Duration::from_micros(40);
+/// Entering or leaving takes 50 ns. Longer than this, the thread was interrupted or the JVM paused.
+const PAUSE: Duration = Duration::from_micros(20);
 const CLOSED_FOR: Duration = Duration::from_millis(200);
 
 static EPOCH: Lazy<Instant> = Lazy::new(Instant::now);
 static CLOSED_UNTIL_MICROS: AtomicU64 = AtomicU64::new(0);
+
+/// Young garbage, so gone after any collection. It tells those from mere interruptions.
+static CANARY: Mutex<Option<Weak<JByteArray<'static>>>> = Mutex::new(None);
 
 struct Section {
     env: *mut JNIEnv,
@@ -63,6 +67,7 @@ pub(crate) fn is_direct(env: &mut Env) -> jni::errors::Result<bool> {
     static IS_DIRECT: OnceCell<bool> = OnceCell::new();
     IS_DIRECT
         .get_or_try_init(|| {
+            *CANARY.lock().unwrap_or_else(PoisonError::into_inner) = Some(new_canary(env)?);
             let probe = JByteArray::new(env, 1)?;
             // SAFETY: the array is ours, and critical sections may nest.
             let sections = unsafe { [Section::enter(env, probe.as_raw()), Section::enter(env, probe.as_raw())] };
@@ -75,7 +80,11 @@ pub(crate) fn is_direct(env: &mut Env) -> jni::errors::Result<bool> {
 ///
 /// # Safety
 /// [`is_direct`] holds, `array` is a live reference to a primitive array, and `work` only copies.
-pub(crate) unsafe fn with_elements(env: &Env, array: jarray, work: impl FnOnce(*mut u8)) -> bool {
+pub(crate) unsafe fn with_elements(
+    env: &mut Env,
+    array: jarray,
+    work: impl FnOnce(*mut u8),
+) -> bool {
     let before_entry = EPOCH.elapsed();
     if before_entry.as_micros() < CLOSED_UNTIL_MICROS.load(Relaxed).into() {
         return false;
@@ -84,21 +93,34 @@ pub(crate) unsafe fn with_elements(env: &Env, array: jarray, work: impl FnOnce(*
     let Some(section) = (unsafe { Section::enter(env, array) }) else {
         return false;
     };
-    if close_if_paused(before_entry) {
-        return false;
+    let entered_at_once = EPOCH.elapsed() - before_entry < PAUSE;
+    if entered_at_once {
+        work(section.elements);
     }
-    work(section.elements);
     let before_exit = EPOCH.elapsed();
     drop(section);
-    close_if_paused(before_exit);
-    true
+    if !entered_at_once || EPOCH.elapsed() - before_exit >= PAUSE {
+        close_if_collected(env);
+    }
+    entered_at_once
 }
 
-fn close_if_paused(since: Duration) -> bool {
-    let now = EPOCH.elapsed();
-    let has_paused = now - since > PAUSE;
-    if has_paused {
-        CLOSED_UNTIL_MICROS.fetch_max((now + CLOSED_FOR).as_micros() as u64, Relaxed);
+fn close_if_collected(env: &mut Env) {
+    let mut canary = CANARY.lock().unwrap_or_else(PoisonError::into_inner);
+    if canary
+        .as_ref()
+        .is_some_and(|it| matches!(it.is_garbage_collected(env), Ok(false)))
+    {
+        return;
     }
-    has_paused
+    CLOSED_UNTIL_MICROS.store((EPOCH.elapsed() + CLOSED_FOR).as_micros() as u64, Relaxed);
+    // A heap too full for a new one leaves none, which keeps the door closing.
+    *canary = new_canary(env).inspect_err(|_| env.exception_clear()).ok();
+}
+
+fn new_canary(env: &mut Env) -> jni::errors::Result<Weak<JByteArray<'static>>> {
+    env.with_local_frame(1, |env| {
+        let garbage = JByteArray::new(env, 1)?;
+        env.new_weak_ref(garbage)
+    })
 }

@@ -67,7 +67,7 @@ final class Copies {
   }
 
   private static void copyWithinDevice(Box from, Box to, GpuStream stream) {
-    if (!from.mayOverlap(to)) {
+    if (!from.mayOverlap(to) && !crossesLayers(from, to)) {
       enqueue(to.context(), from, to, stream.handle);
       return;
     }
@@ -78,6 +78,13 @@ final class Copies {
           enqueue(to.context(), from, temporary, stream.handle);
           enqueue(to.context(), temporary, to, stream.handle);
         });
+  }
+
+  /** Within one layered array the driver (580) reads from the target's layer, not the source's. */
+  private static boolean crossesLayers(Box from, Box to) {
+    return from.storage() == Storage.LAYERED_CUDA_ARRAY
+        && from.memory().base() == to.memory().base()
+        && from.region().z() != to.region().z();
   }
 
   /** Lends dense memory of a box's size to work on a stream, or to the graph that it captures. */

@@ -37,7 +37,27 @@ final class Fills {
     boolean canMemset = period > 0 && !box.storage().isArray();
     Extent filled =
         canMemset ? memset(box, element, period, stream.handle) : upload(box, element, stream);
-    spread(box, filled, stream.handle);
+    if (box.storage() == Storage.LAYERED_CUDA_ARRAY && filled.depth() < box.extent().depth()) {
+      spreadOverLayers(box, filled, stream);
+    } else {
+      spread(box, filled, stream.handle);
+    }
+  }
+
+  /** The driver cannot copy from one layer of an array to another, so the first makes a detour. */
+  private static void spreadOverLayers(Box box, Extent corner, GpuStream stream) {
+    Extent size = new Extent(box.extent().width(), box.extent().height());
+    Box first = box.part(0, 0, 0, size);
+    spread(first, new Extent(corner.width(), corner.height()), stream.handle);
+    Copies.withTemporary(
+        first,
+        stream,
+        layer -> {
+          Copies.enqueue(box.context(), first, layer, stream.handle);
+          for (int z = 1; z < box.extent().depth(); z++) {
+            Copies.enqueue(box.context(), layer, box.part(0, 0, z, size), stream.handle);
+          }
+        });
   }
 
   /** The widest memset unit that the element repeats, or 0 if there is none. */

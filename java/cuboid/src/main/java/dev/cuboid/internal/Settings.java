@@ -14,7 +14,7 @@ public final class Settings {
   public static final int MOST_EMULATED_DEVICES = 16;
 
   /** More threads than this only compete for a bus that is already full. */
-  private static final int MOST_USEFUL_THREADS = 16;
+  private static final int MOST_USEFUL_THREADS = 14;
 
   private Settings() {}
 
@@ -41,7 +41,9 @@ public final class Settings {
   /** The threads that pack and unpack host data, the calling ones included. */
   public static int transferThreads() {
     int cores = Runtime.getRuntime().availableProcessors();
-    return integer("cuboid.transfer.threads", Math.min(cores, MOST_USEFUL_THREADS), 1, 256);
+    // One worker that loses its core to the JVM's own threads holds the whole copy up.
+    int threads = Math.min(cores - cores / 8, MOST_USEFUL_THREADS);
+    return integer("cuboid.transfer.threads", threads, 1, 256);
   }
 
   /** The most staging memory that is pinned for each device. */

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * Several threads move disjoint ranges of it at once.
  *
  * <p>The engine copies a flat array itself when it safely can. Everything else moves in Java,
- * through NIO's bulk copies, which compile to the JVM's vector loops and never hold the collector up.
+ * through NIO's bulk copies, which compile to the JVM's vector loops and never hold the collector
+ * up.
  */
 public abstract class HostBox {
   private static final Rows NO_ROWS = new Rows(0, 0, 0, 0, 0, 0);
@@ -29,7 +30,10 @@ public abstract class HostBox {
   /** For rows that are known to lie within the buffer. */
   HostBox(Buffer memory, Rows rows) {
     array = memory.hasArray() ? memory.array() : null;
-    rowsInArray = memory.hasArray() ? rows.movedBy((long) memory.arrayOffset() * Buffers.elementBytes(memory)) : NO_ROWS;
+    rowsInArray =
+        memory.hasArray()
+            ? rows.movedBy((long) memory.arrayOffset() * Buffers.elementBytes(memory))
+            : NO_ROWS;
   }
 
   /**

@@ -37,7 +37,23 @@ public final class Transfers {
       threads = Settings.transferThreads();
     }
     Rows rows = host.rowsInArray;
-    int code = copy(context, contextId, upload, host, host.array, rows.offset(), rows.pitch(), rows.slicePitch(), rows.width(), rows.height(), rows.depth(), description, stream, threads, pinnedBytes);
+    int code =
+        copy(
+            context,
+            contextId,
+            upload,
+            host,
+            host.array,
+            rows.offset(),
+            rows.pitch(),
+            rows.slicePitch(),
+            rows.width(),
+            rows.height(),
+            rows.depth(),
+            description,
+            stream,
+            threads,
+            pinnedBytes);
     host.rethrowFailure();
     return code;
   }
@@ -47,7 +63,14 @@ public final class Transfers {
       long contextId,
       boolean upload,
       HostBox host,
- @Nullable Object array, long offset, long pitch, long slicePitch, long width, long height, long depth,     long description,
+      @Nullable Object array,
+      long offset,
+      long pitch,
+      long slicePitch,
+      long width,
+      long height,
+      long depth,
+      long description,
       long stream,
       int threads,
       long pinnedBytes);

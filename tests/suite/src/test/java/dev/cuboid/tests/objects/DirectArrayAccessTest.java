@@ -1,5 +1,9 @@
 package dev.cuboid.tests.objects;
 
+import static dev.cuboid.tests.objects.Fixtures.poison;
+import static dev.cuboid.tests.objects.Fixtures.ramp;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
 import dev.cuboid.Array2D;
 import dev.cuboid.Device;
 import dev.cuboid.Storage;
@@ -10,9 +14,6 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static dev.cuboid.tests.objects.Fixtures.poison;
-import static dev.cuboid.tests.objects.Fixtures.ramp;
 
 /** The engine reaches into arrays directly only without -Xcheck:jni, so these run apart. */
 class DirectArrayAccessTest {
