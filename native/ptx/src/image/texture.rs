@@ -25,6 +25,12 @@ pub struct Sampler {
     border: [u32; 4],
 }
 
+/// The hardware rounds a little more than a half towards zero.
+fn quantize(color: f32, scale: f32) -> u32 {
+    let exact = f64::from(color) * f64::from(scale);
+    (exact + 0.4375_f64.copysign(exact)) as i32 as u32
+}
+
 impl Sampler {
     pub fn new(mut texture: Texture, fetch: Fetch) -> Result<Self, Box<Fault>> {
         let image = texture.image;
@@ -48,8 +54,8 @@ impl Sampler {
             .border_color
             .map(|color| match (image.format, scale) {
                 (Format::F16, _) => Float::Half.narrow(color.into(), Rounding::Zero) as u32,
-                (Format::U8 | Format::U16, Some(scale)) => (color.clamp(0.0, 1.0) * scale) as u32,
-                (_, Some(scale)) => (color.clamp(-1.0, 1.0) * scale) as i32 as u32,
+                (Format::U8 | Format::U16, Some(scale)) => quantize(color.clamp(0.0, 1.0), scale),
+                (_, Some(scale)) => quantize(color.clamp(-1.0, 1.0), scale),
                 _ => color.to_bits(),
             });
         Ok(Self {
@@ -144,7 +150,9 @@ impl Sampler {
             return fixed_point(9);
         }
         let size = self.texture.image.size[axis];
-        let fraction_bits = (u64::from(size).next_power_of_two().ilog2() + 8).clamp(21, 32);
+        // The coordinate is cut short before it is scaled.
+        let small = if axis == 2 { 2048 } else { 8192 };
+        let fraction_bits = 21 + u32::from(size > small) + u32::from(size > 65536);
         ((i128::from(fixed_point(fraction_bits)) * i128::from(size)) >> (fraction_bits - 9)) as i64
     }
 

@@ -51,9 +51,14 @@ pub(super) fn arithmetic<'a>(
     let (Type::Float(format) | Type::FloatPair(format)) = ty else {
         return Err(Refusal::Unsupported);
     };
+    if instruction.opcode == "copysign" {
+        let sign = format.sign_bit();
+        let function = vectorized(move |[a, b, ..]| a & sign | b & !sign);
+        return builder.pure(instruction, &[ty; 2], function);
+    }
     let arity = match instruction.opcode {
         "fma" | "mad" => 3,
-        "add" | "sub" | "mul" | "div" | "min" | "max" | "copysign" => 2,
+        "add" | "sub" | "mul" | "div" | "min" | "max" => 2,
         _ => 1,
     };
     let operation = match (
@@ -193,7 +198,6 @@ fn in_any_format(operation: &str) -> Decoded<Operation> {
         "tanh" => |format, [a, ..], mode| format.narrow(a.tanh(), mode),
         "abs" => |format, [a, ..], mode| format.narrow(a.abs(), mode),
         "neg" => |format, [a, ..], mode| format.narrow(-a, mode),
-        "copysign" => |format, [a, b, _], mode| format.narrow(b.copysign(a), mode),
         "min" => |format, [a, b, _], mode| format.narrow(minimum!(f64, a, b), mode),
         "max" => |format, [a, b, _], mode| format.narrow(-minimum!(f64, -a, -b), mode),
         "min.NaN" => |format, [a, b, _], mode| format.narrow(minimum_or_nan(a, b), mode),

@@ -118,17 +118,17 @@ fn with_carry<'a>(
     let flag = *builder
         .carry
         .get_or_insert_with(|| builder.scopes.new_register());
-    if instruction.opcode.ends_with('c') {
-        inputs.push(Source::Register(flag));
-    }
-    let sign = if instruction.opcode.starts_with("sub") {
-        -1
+    // The hardware subtracts by adding the complement and one, so the flag is set when there is no
+    // borrow. Compiled code relies on that, where it follows `sub.cc` with `addc`.
+    let subtracts = instruction.opcode.starts_with("sub");
+    inputs.push(if instruction.opcode.ends_with('c') {
+        Source::Register(flag)
     } else {
-        1
-    };
+        builder.constant(subtracts.into())
+    });
     let word = Integer::unsigned(ty.bits);
     let total = move |[a, b, carry, _]: [u64; 4]| {
-        word.value(a) + sign * (word.value(b) + i128::from(carry & 1))
+        word.value(a) + word.value(if subtracts { !b } else { b }) + i128::from(carry & 1)
     };
     let result = builder.compute(&inputs, per_lane(move |operands| total(operands) as u64));
     if carry_out {

@@ -1,0 +1,17 @@
+#include "elementwise.cuh"
+
+ELEMENTWISE(sum, float, a + b)
+ELEMENTWISE(quotient, float, a / b)
+ELEMENTWISE(least, float, fminf(a, b))
+ELEMENTWISE(greatest, float, fmaxf(a, b))
+ELEMENTWISE(saturated, float, __saturatef(a))
+ELEMENTWISE(comparisons, float, (a < b) + 2 * (a >= b) + 4 * (a != b) + 8 * !(a > b))
+ELEMENTWISE(classes, float, isnan(a) + 2 * isinf(a) + 4 * isfinite(a))
+ELEMENTWISE(floored, float, floorf(a))
+ELEMENTWISE(nearestEven, float, rintf(a))
+ELEMENTWISE(modulus, float, fmodf(a, b))
+ELEMENTWISE(toInt, float, __float2int_rz(a))
+ELEMENTWISE(toUnsigned, float, __float2uint_rz(a))
+ELEMENTWISE(toLong, float, __float2ll_rz(a))
+ELEMENTWISE(doubleToInt, float, __double2int_rz(__dmul_rn(a, b)))
+INSTRUCTION(flushedSum, float, "f", float, "f", "add.ftz.f32 %0, %1, %2;")
