@@ -12,6 +12,7 @@
 constexpr int TAPS = 2 * RADIUS + 1;
 constexpr int TILE = 32;
 constexpr int THREADS = 256;
+constexpr int RESIDENT_BLOCKS = RADIUS <= 2 ? 4 : RADIUS <= 4 ? 3 : RADIUS <= 8 ? 2 : 1;
 constexpr int SPAN = TILE + 2 * RADIUS;  // a side of the tile with its halo
 
 constexpr int LOADERS = 16;  // the threads load as a square with this side
@@ -83,20 +84,23 @@ struct Loader {
         Address start = row_of(in, ys[j], max(z, 0));
 #pragma unroll
         for (int i = 0; i < LOADS; i++) {
-          values[j][i] = widen<float>(at<decltype(tag)>(start + (long long)xs[i] * in.element_bytes));
+          Address address = start + (long long)xs[i] * in.element_bytes;
+          values[j][i] = widen<float>(at<decltype(tag)>(address));
         }
       }
     });
   }
 
   __device__ __forceinline__ void publish(float (*raw)[RAW_PITCH], float outside) const {
-    auto cell = [&](int j, int i) -> float& { return raw[row + j * LOADERS][column + i * LOADERS]; };
+    auto cell = [&](int k) -> float& {
+      return raw[row + k / LOADS * LOADERS][column + k % LOADS * LOADERS];
+    };
 #pragma unroll
-    for (int k = 0; k < LOADS * LOADS; k++) cell(k / LOADS, k % LOADS) = values[k / LOADS][k % LOADS];
+    for (int k = 0; k < LOADS * LOADS; k++) cell(k) = values[k / LOADS][k % LOADS];
     if (outside_now == 0) return;
 #pragma unroll
     for (int k = 0; k < LOADS * LOADS; k++) {
-      if (outside_now >> k & 1) cell(k / LOADS, k % LOADS) = outside;
+      if (outside_now >> k & 1) cell(k) = outside;
     }
   }
 };
@@ -138,7 +142,7 @@ __device__ __forceinline__ void filter_z(const float (&slice)[Y_RUN],
 }
 
 // blockIdx.x counts tiles, blockIdx.y runs of `slices` slices, and blockIdx.z channels.
-extern "C" __global__ void __launch_bounds__(THREADS, RADIUS <= 2 ? 4 : RADIUS <= 4 ? 3 : RADIUS <= 8 ? 2 : 1)
+extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     convolve_fused(CuboidView in, int in_type, CuboidView out, int out_type, Weights weights,
                    int radius_x, int radius_y, int radius_z, int rule, float outside, int slices) {
   __shared__ __align__(16) float raw[LOADS * LOADERS][RAW_PITCH];
@@ -176,8 +180,8 @@ extern "C" __global__ void __launch_bounds__(THREADS, RADIUS <= 2 ? 4 : RADIUS <
 #pragma unroll 1
   for (int z = first - 2 * radius.z; z < end; z++) {
     loader.publish(raw, outside);
-    __syncthreads();
     if (z + 1 < end) loader.fetch(in, in_type, index_of(z + 1 + radius.z, in.depth, rule));
+    __syncthreads();
     if (filters_x) filter_x(&raw[x_row][x_column], &filtered[x_row][x_column], weights.x, radius.x);
     __syncthreads();
 

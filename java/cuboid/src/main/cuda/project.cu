@@ -9,7 +9,8 @@ extern "C" __global__ void __launch_bounds__(WARP * WARPS)
     project_rows(CuboidView in, int in_type, CuboidView out, int out_type, Address u_step,
                  Address v_step, double divisor) {
   for_each_row(in.height, in.depth, [&](int u, int v) {
-    Address first = row_of(in, u, v) + threadIdx.x * in.element_bytes + blockIdx.x * bytes_of(in_type);
+    Address row = row_of(in, u, v) + blockIdx.x * bytes_of(in_type);
+    Address first = row + threadIdx.x * in.element_bytes;
     double total = REDUCTION::identity();
     with_type<double>(in_type, [&](auto tag) {
       int count = share_of(in.width, threadIdx.x, WARP);

@@ -1,7 +1,8 @@
 // Reduces all the values of a grid to one double for each block, and those to one.
 #include "reduction.cuh"
 
-constexpr int SEGMENT = 1024;  // the values of a row that one warp takes at a time
+constexpr int BATCH = 24;
+constexpr int SEGMENT = WARP * BATCH;  // the values of a row that one warp takes at a time
 
 extern "C" __global__ void __launch_bounds__(WARP * WARPS, 4)
     reduce(CuboidView in, int type, CuboidView totals) {
@@ -14,7 +15,7 @@ extern "C" __global__ void __launch_bounds__(WARP * WARPS, 4)
       for (int x = blockIdx.x * SEGMENT; x < values; x += gridDim.x * SEGMENT) {
         Address first = row_of(in, y, z) + (x + threadIdx.x) * sizeof(T);
         int count = share_of(min(values - x, SEGMENT), threadIdx.x, WARP);
-        total = accumulate<T, 16>(total, first, WARP * sizeof(T), count);
+        total = accumulate<T, BATCH>(total, first, WARP * sizeof(T), count);
       }
     });
   });
@@ -29,8 +30,9 @@ extern "C" __global__ void __launch_bounds__(WARP * WARPS, 4)
 extern "C" __global__ void __launch_bounds__(WARP * WARPS) finish(CuboidView totals) {
   int thread = threadIdx.x + WARP * threadIdx.y;
   int count = share_of(totals.width, thread, WARP * WARPS);
-  double total = accumulate<double, 16>(REDUCTION::identity(), totals.data + thread * sizeof(double),
-                                        WARP * WARPS * sizeof(double), count);
+  Address first = totals.data + thread * sizeof(double);
+  Address step = WARP * WARPS * sizeof(double);
+  double total = accumulate<double, 32>(REDUCTION::identity(), first, step, count);
   total = combine_across_x(combine_across_y(total));
   if (thread == 0) at<double>(totals.data) = total;
 }

@@ -21,6 +21,14 @@ struct Max {
   static __device__ double combine(double a, double b) { return a > b || a != a ? a : b; }
 };
 
+// Tells the caches that the value will not be needed again.
+template <class T>
+__device__ inline T read_once(const T& value) {
+  return __ldcs(&value);
+}
+
+__device__ inline Half read_once(const Half& value) { return {read_once(value.bits)}; }
+
 // Adds `count` values that lie `step` bytes apart to a total, with BATCH loads in flight.
 template <class T, int BATCH>
 __device__ __forceinline__ double accumulate(double total, Address address, Address step,
@@ -29,7 +37,9 @@ __device__ __forceinline__ double accumulate(double total, Address address, Addr
   for (; count > 0; count -= BATCH, address += BATCH * step) {
     T batch[BATCH];
 #pragma unroll
-    for (int i = 0; i < BATCH; i++) batch[i] = i < count ? at<T>(address + i * step) : T();
+    for (int i = 0; i < BATCH; i++) {
+      batch[i] = i < count ? read_once(at<T>(address + i * step)) : T();
+    }
 #pragma unroll
     for (int i = 0; i < BATCH; i++) {
       if (i < count) total = REDUCTION::combine(total, widen<double>(batch[i]));

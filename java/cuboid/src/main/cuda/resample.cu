@@ -13,7 +13,8 @@ extern "C" __global__ void resample(CuboidView in, int in_type, CuboidView out, 
 
   for_each_row(out.height, out.depth, [&](int y, int z) {
     auto locate = [&](const double(&row)[4]) -> Between<double> {
-      double position = fma(row[0], (double)x, fma(row[1], (double)y, fma(row[2], (double)z, row[3])));
+      double start = fma(row[1], (double)y, fma(row[2], (double)z, row[3]));
+      double position = fma(row[0], (double)x, start);
       double below = floor(linear ? position : position + 0.5);
       return {(int)below, linear ? position - below : 0};
     };

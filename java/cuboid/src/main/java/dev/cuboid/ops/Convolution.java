@@ -87,6 +87,7 @@ record Convolution(Taps x, Taps y, Taps z, Boundary boundary) {
    * halo of its own. This picks the cut whose last wave of blocks ends first.
    */
   private int slicesPerBlock(Grid out, int tiles, int radius) {
+    // The kernel's RESIDENT_BLOCKS.
     int perMultiprocessor = radius <= 2 ? 4 : radius <= 4 ? 3 : radius <= 8 ? 2 : 1;
     int atOnce = out.device().multiprocessors() * perMultiprocessor;
     int depth = out.extent().depth();

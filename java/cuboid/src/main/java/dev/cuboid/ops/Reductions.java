@@ -14,7 +14,7 @@ import dev.cuboid.LaunchConfig;
 final class Reductions {
   private static final Extent BLOCK = new Extent(WARP, 8);
   private static final Extent ONE_BLOCK = new Extent(1, 1);
-  private static final int SEGMENT = 1024;
+  private static final int SEGMENT = 768;
 
   private Reductions() {}
 

@@ -23,6 +23,7 @@ import java.util.SplittableRandom;
 final class OperationsBenchmark {
   private static final double SIGMA = 2;
   private static final double ANGLE = Math.toRadians(30);
+  private static final int WARM_UP_CALLS = 10_000;
   private static final int CHECKED_ELEMENTS = 300;
   private static final double TOLERANCE = 2e-6;
 
@@ -56,6 +57,9 @@ final class OperationsBenchmark {
             "scale",
             "reverse-axes");
     report.note(extent + " floats, until the device is idle. " + cupy.description());
+    if (!gpu.isEmulated()) {
+      warmUp(gpu);
+    }
     HostCube host = new HostCube(Data.random(extent), extent.width());
     try (Volume3D in = Volume3D.builder(gpu, extent).build();
         Volume3D out = Volume3D.like(in);
@@ -66,6 +70,21 @@ final class OperationsBenchmark {
         var benchmark = new OperationsBenchmark(gpu, report, cupy, flatCopy(dense, denseCopy));
         benchmark.volumeToVolume(host, in, out);
         benchmark.reductions(host, in, image);
+      }
+    }
+  }
+
+  /** Full-size runs are too few for the JVM to compile the Java side of a call. */
+  private static void warmUp(Device gpu) {
+    try (Volume3D in = Volume3D.zeros(gpu, 8, 8, 8);
+        Volume3D out = Volume3D.like(in)) {
+      for (int i = 0; i < WARM_UP_CALLS; i++) {
+        Ops.gaussian(in, out, SIGMA, Boundary.REFLECT);
+        rotate(in, out, Axis.X);
+        Ops.convert(in, out, 3, 0);
+        Ops.permute(in, out, Axis.Z, Axis.Y, Axis.X);
+        Ops.project(in, out.slice(0), Axis.Z, Projection.MAX);
+        Ops.sum(in);
       }
     }
   }
