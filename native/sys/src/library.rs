@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::ffi::{CStr, OsStr, OsString};
 
-use libloading::os::unix::{Library, RTLD_LAZY, RTLD_LOCAL};
+use libloading::Library;
 use once_cell::sync::OnceCell;
 
 use crate::{CUDA_ERROR_NOT_FOUND, CUDA_ERROR_NOT_INITIALIZED, NVRTC_ERROR_INTERNAL_ERROR};
@@ -51,9 +51,9 @@ impl Slot {
 
     fn open(&self, name: &OsStr, hallmark: &CStr) -> Result<(), String> {
         let (opened, _) = self.opened.get_or_try_init(|| {
+            // On Unix this is RTLD_LOCAL, so the library's symbols capture nobody else's calls.
             // SAFETY: running the initialisers of the library that the user chose is the purpose.
-            let library = unsafe { Library::open(Some(name), RTLD_LAZY | RTLD_LOCAL) };
-            let library = library.map_err(reason)?;
+            let library = unsafe { Library::new(name) }.map_err(reason)?;
             // SAFETY: the address is only tested for existence.
             unsafe { library.get::<*const ()>(hallmark) }.map_err(reason)?;
             Ok::<_, String>((name.to_owned(), library))
@@ -98,7 +98,7 @@ impl<F: Copy> Symbol<F> {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
 

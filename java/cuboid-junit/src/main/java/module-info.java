@@ -1,6 +1,7 @@
 /** A JUnit extension that gives each test a device, and fails tests that leak. */
 module dev.cuboid.junit {
   requires transitive dev.cuboid;
+  requires static org.jspecify;
   requires transitive org.junit.jupiter.api;
 
   exports dev.cuboid.junit;

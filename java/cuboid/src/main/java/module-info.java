@@ -1,8 +1,8 @@
 /** CUDA for Java: 2D and 3D arrays on the GPU, and the whole driver API. */
 @SuppressWarnings("module") // The modules named below are built after this one.
 module dev.cuboid {
-  requires static transitive org.jspecify;
   requires static java.desktop;
+  requires static org.jspecify;
 
   exports dev.cuboid;
   exports dev.cuboid.bricks;
@@ -17,4 +17,6 @@ module dev.cuboid {
       dev.cuboid.junit;
   exports dev.cuboid.internal.natives to
       dev.cuboid.emulator;
+
+  uses dev.cuboid.internal.natives.LibraryBundle;
 }

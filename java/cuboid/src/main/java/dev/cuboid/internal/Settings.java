@@ -1,6 +1,6 @@
 package dev.cuboid.internal;
 
-import java.nio.file.Path;
+import java.util.List;
 
 /** Every system property that Cuboid reads. */
 public final class Settings {
@@ -33,9 +33,13 @@ public final class Settings {
     return System.getProperty(NVRTC, "");
   }
 
-  /** Where bundled libraries are unpacked in order to be loaded. */
-  public static Path extractionFolder() {
-    return Path.of(System.getProperty(EXTRACTION_FOLDER, System.getProperty("java.io.tmpdir")));
+  /** The folders to try in turn for unpacking a bundled library. */
+  public static List<String> extractionFolders() {
+    String chosen = System.getProperty(EXTRACTION_FOLDER, "");
+    if (!chosen.isEmpty()) {
+      return List.of(chosen);
+    }
+    return List.of(System.getProperty("java.io.tmpdir"), System.getProperty("user.home"));
   }
 
   /** The threads that pack and unpack host data, the calling ones included. */

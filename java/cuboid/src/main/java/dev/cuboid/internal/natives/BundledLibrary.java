@@ -1,39 +1,42 @@
 package dev.cuboid.internal.natives;
 
 import dev.cuboid.internal.Settings;
-import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URL;
-import java.nio.file.Files;
+import java.io.OutputStream;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Locale;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.Properties;
+import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.zip.CRC32;
 
 /**
- * A native library inside a jar.
+ * A native library inside a jar, beside an index that gives its checksum for each platform.
  *
- * <p>Each load unpacks a fresh copy into a new folder that only this user can enter, and deletes it
- * afterwards. No file is ever shared or reused, so nobody else can have written it, JVMs that start
- * together cannot collide, and each class loader gets a library of its own.
+ * <p>Each load unpacks a fresh copy into a {@link PrivateFolder}, and deletes it afterwards. No
+ * file is ever shared or reused, so nobody else can have written it, JVMs that start together
+ * cannot collide, and each class loader gets a library of its own.
  */
 enum BundledLibrary {
-  JNI(
-      "cuboid_jni",
-      "Build it with `cargo build --release` and name it with -D" + Settings.NATIVE_LIBRARY),
-  EMULATOR(
-      "cuboid_emulator",
-      "The emulator is the dependency dev.cuboid:cuboid-emulator; for another platform, build it"
-          + " and name its path with -D"
-          + Settings.DRIVER);
+  JNI("cuboid_jni", "cuboid", Settings.NATIVE_LIBRARY),
+  EMULATOR("cuboid_emulator", "cuboid-emulator", Settings.DRIVER);
 
   private final String name;
-  private final String remedy;
+  private final String artifact;
 
-  BundledLibrary(String name, String remedy) {
+  /** The property that names a build to use instead. */
+  private final String override;
+
+  BundledLibrary(String name, String artifact, String override) {
     this.name = name;
-    this.remedy = remedy;
+    this.artifact = "dev.cuboid:" + artifact;
+    this.override = override;
   }
 
   String fileName() {
@@ -42,53 +45,77 @@ enum BundledLibrary {
 
   /** Unpacks the library, and hands its absolute path to {@code loader}. */
   void load(Consumer<Path> loader) {
-    URL resource = find();
-    Path parent = Settings.extractionFolder().toAbsolutePath();
-    try (InputStream content = resource.openStream()) {
-      Path file = Files.createTempDirectory(parent, "cuboid-").resolve(fileName());
-      try {
-        Files.copy(content, file);
+    byte[] content = readVerified();
+    List<String> failures = new ArrayList<>();
+    for (String parent : Settings.extractionFolders()) {
+      try (PrivateFolder folder = PrivateFolder.createIn(Path.of(parent))) {
+        Path file = folder.resolve(fileName());
+        // Not a channel, which would fail on a thread that has been interrupted.
+        try (OutputStream out = new FileOutputStream(file.toFile())) {
+          out.write(content);
+        }
         loader.accept(file);
-      } finally {
-        deleteNowOrOnExit(file);
+        return;
+      } catch (IOException | InvalidPathException | UnsatisfiedLinkError failure) {
+        failures.add(parent + " (" + failure + ")");
       }
-    } catch (IOException | UnsatisfiedLinkError cause) {
-      var error =
-          new UnsatisfiedLinkError(
-              ("Cuboid cannot load %s from %s (%s). If that folder is read-only, full or mounted"
-                      + " noexec, choose another with -D%s=FOLDER.")
-                  .formatted(fileName(), parent, cause, Settings.EXTRACTION_FOLDER));
-      error.initCause(cause);
-      throw error;
+    }
+    throw new UnsatisfiedLinkError(
+        ("Cuboid cannot load %s from %s. It needs a folder that is writable, private and not"
+                + " mounted noexec: choose one with -D%s=FOLDER.")
+            .formatted(fileName(), String.join(" or ", failures), Settings.EXTRACTION_FOLDER));
+  }
+
+  /** Loading a damaged library would crash the JVM, and reading a jar checks nothing. */
+  private byte[] readVerified() {
+    String platform = Platform.name();
+    try {
+      Properties checksums = readIndex();
+      if (!checksums.containsKey(platform)) {
+        throw new UnsatisfiedLinkError(
+            ("%s has no native library for %s, only for %s. Build %s from Cuboid's sources with"
+                    + " `cargo build --release`, and name it with -D%s=PATH.")
+                .formatted(
+                    artifact,
+                    platform,
+                    String.join(", ", new TreeSet<>(checksums.stringPropertyNames())),
+                    fileName(),
+                    override));
+      }
+      try (InputStream in = open(platform + "/" + fileName())) {
+        byte[] content = in.readAllBytes();
+        CRC32 checksum = new CRC32();
+        checksum.update(content);
+        if (!Long.toString(checksum.getValue()).equals(checksums.getProperty(platform))) {
+          throw new IOException("its checksum is wrong, so it is damaged");
+        }
+        return content;
+      }
+    } catch (IOException failure) {
+      throw new UnsatisfiedLinkError(
+          ("Cuboid cannot read %s (%s). Add the dependency %s; if it is repackaged, keep"
+                  + " META-INF/cuboid unchanged.")
+              .formatted(fileName(), failure.getMessage(), artifact));
     }
   }
 
-  private URL find() {
+  private Properties readIndex() throws IOException {
+    try (InputStream in = open(name + ".properties")) {
+      Properties index = new Properties();
+      index.load(in);
+      return index;
+    }
+  }
+
+  private static InputStream open(String file) throws IOException {
     ClassLoader classes =
         Objects.requireNonNullElse(
             BundledLibrary.class.getClassLoader(), ClassLoader.getSystemClassLoader());
-    URL resource = classes.getResource("META-INF/cuboid/" + platform() + "/" + fileName());
-    if (resource == null) {
-      throw new UnsatisfiedLinkError(
-          "Cuboid's jars hold no %s for %s. %s=PATH.".formatted(fileName(), platform(), remedy));
+    String resource = "META-INF/cuboid/" + file;
+    InputStream in = classes.getResourceAsStream(resource);
+    if (in == null) {
+      throw new FileNotFoundException("no jar holds " + resource);
     }
-    return resource;
-  }
-
-  private static String platform() {
-    String system = System.getProperty("os.name", "").toLowerCase(Locale.ROOT);
-    String processor = System.getProperty("os.arch", "").replace("amd64", "x86_64");
-    return system.replaceFirst(" .*", "") + "-" + processor;
-  }
-
-  /** Some systems do not let a loaded library be deleted. */
-  private static void deleteNowOrOnExit(Path library) {
-    File file = library.toFile();
-    File folder = file.getParentFile();
-    boolean isGone = file.delete() || !file.exists();
-    if (!(isGone && folder.delete())) {
-      folder.deleteOnExit();
-      file.deleteOnExit();
-    }
+    return in;
   }
 }

@@ -1,7 +1,7 @@
 package dev.cuboid.internal.natives;
 
 import dev.cuboid.internal.Settings;
-import java.nio.file.Path;
+import java.io.File;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
  * UnsatisfiedLinkError} of one paragraph, and the next call tries again.
  */
 public final class NativeLibrary {
-  private static final String NVIDIA_DRIVER =
-      System.getProperty("os.name", "").startsWith("Windows") ? "nvcuda.dll" : "libcuda.so.1";
+  private static final String NVIDIA_DRIVER = Platform.isWindows() ? "nvcuda.dll" : "libcuda.so.1";
 
   private static volatile boolean loaded;
   private static volatile @Nullable LoadedDriver driver;
@@ -45,9 +44,23 @@ public final class NativeLibrary {
     if (Settings.nativeLibrary().isEmpty()) {
       BundledLibrary.JNI.load(file -> System.load(file.toString()));
     } else {
-      System.load(Path.of(Settings.nativeLibrary()).toAbsolutePath().toString());
+      loadOwnBuild(Settings.nativeLibrary());
     }
     loaded = true;
+  }
+
+  private static void loadOwnBuild(String path) {
+    try {
+      System.load(new File(path).getAbsolutePath());
+    } catch (UnsatisfiedLinkError cause) {
+      throw new UnsatisfiedLinkError(
+          "Cuboid cannot load %s=%s (%s). It must name a build of %s."
+              .formatted(
+                  Settings.NATIVE_LIBRARY,
+                  path,
+                  cause.getMessage(),
+                  BundledLibrary.JNI.fileName()));
+    }
   }
 
   private static synchronized LoadedDriver loadDriver() {

@@ -2,6 +2,7 @@ package dev.cuboid.internal.nvrtc;
 
 import dev.cuboid.internal.natives.NativeLibrary;
 import dev.cuboid.internal.natives.Nvrtc;
+import dev.cuboid.internal.natives.Platform;
 import dev.cuboid.internal.natives.Scratch;
 import java.nio.file.Path;
 import java.util.List;
@@ -66,8 +67,12 @@ public record NvrtcLibrary(String location, int major, int minor, List<Integer> 
     if (folder == null) {
       return;
     }
+    String name =
+        Platform.isWindows()
+            ? "nvrtc-builtins64_" + major + minor + ".dll"
+            : "libnvrtc-builtins.so." + major + "." + minor;
     try {
-      System.load(folder.resolve("libnvrtc-builtins.so." + major + "." + minor).toString());
+      System.load(folder.resolve(name).toString());
     } catch (UnsatisfiedLinkError ignored) {
       // It is elsewhere, or open in another class loader. If it is missing, NVRTC's log says so.
     }

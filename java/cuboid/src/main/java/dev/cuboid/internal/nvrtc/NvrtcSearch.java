@@ -1,6 +1,7 @@
 package dev.cuboid.internal.nvrtc;
 
 import dev.cuboid.internal.Settings;
+import dev.cuboid.internal.natives.Platform;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
@@ -26,11 +27,16 @@ public record NvrtcSearch(String setting, Map<String, String> environment, Path 
   private static final String INSTALL = "pip install --target ~/.cuboid nvidia-cuda-nvrtc-cu12";
 
   /** Oldest first, since a driver loads the output of an older compiler but not of a newer one. */
-  private static final List<String> FILE_NAMES = List.of("libnvrtc.so.12", "libnvrtc.so.13");
+  private static final List<String> FILE_NAMES =
+      Platform.isWindows()
+          ? List.of("nvrtc64_120_0.dll", "nvrtc64_130_0.dll")
+          : List.of("libnvrtc.so.12", "libnvrtc.so.13");
 
   /** Where the library lies below a toolkit, a conda prefix or a folder of Python packages. */
   private static final List<String> SUBFOLDERS =
-      List.of("", "lib64", "lib", "nvidia/cuda_nvrtc/lib", "nvidia/cu13/lib");
+      Platform.isWindows()
+          ? List.of("", "bin", "bin/x64", "nvidia/cuda_nvrtc/bin")
+          : List.of("", "lib64", "lib", "nvidia/cuda_nvrtc/lib", "nvidia/cu13/lib");
 
   private record Place(String description, List<String> libraries) {}
 

@@ -18,8 +18,19 @@ public record ChildJvm(int exitCode, String output) {
   /** Runs with the suite's class path and {@code cuboid.*} properties, then {@code jvmOptions}. */
   public static ChildJvm run(Class<?> main, List<String> jvmOptions, String... arguments)
       throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    return runWith(List.of(java()), main, jvmOptions, arguments);
+  }
+
+  /** The launcher of the JVM that runs the suite. */
+  public static String java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  }
+
+  /** As {@link #run}, where {@code launcher} is a command that ends in some {@code java}. */
+  public static ChildJvm runWith(
+      List<String> launcher, Class<?> main, List<String> jvmOptions, String... arguments)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>(launcher);
     command.addAll(List.of("-Xcheck:jni", "--enable-native-access=ALL-UNNAMED"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     System.getProperties().stringPropertyNames().stream()

@@ -1,0 +1,80 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- A user's project. The script `check` copies it elsewhere, and passes the properties. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>consumer</groupId>
+  <artifactId>consumer</artifactId>
+  <version>1</version>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+  </properties>
+
+  <repositories>
+    <repository>
+      <id>cuboid</id>
+      <url>${cuboid.repository}</url>
+    </repository>
+  </repositories>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.cuboid</groupId>
+      <artifactId>cuboid</artifactId>
+      <version>${cuboid.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.cuboid</groupId>
+      <artifactId>cuboid-emulator</artifactId>
+      <version>${cuboid.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.14.1</version>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <configuration>
+          <executable>${java.home}/bin/java</executable>
+        </configuration>
+        <executions>
+          <execution>
+            <id>class-path</id>
+            <configuration>
+              <arguments>
+                <argument>--enable-native-access=ALL-UNNAMED</argument>
+                <argument>-Dcuboid.driver=emulator</argument>
+                <argument>-Dcuboid.nvrtc=${nvrtc}</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>consumer.Main</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>module-path</id>
+            <configuration>
+              <arguments>
+                <argument>--enable-native-access=dev.cuboid</argument>
+                <argument>-Dcuboid.driver=emulator</argument>
+                <argument>-Dcuboid.nvrtc=${nvrtc}</argument>
+                <argument>--module-path</argument>
+                <modulepath/>
+                <argument>--module</argument>
+                <argument>consumer/consumer.Main</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

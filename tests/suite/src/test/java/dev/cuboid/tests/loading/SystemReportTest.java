@@ -1,0 +1,39 @@
+package dev.cuboid.tests.loading;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertLinesMatch;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.cuboid.tests.support.ChildJvm;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The jar's main class. */
+class SystemReportTest {
+  @Test
+  void reportsTheDriverDevicesRatesAndNvrtc() throws Exception {
+    assertLinesMatch(
+        Stream.of(
+            "Cuboid [0-9.]+ on Java .*",
+            "Driver +lib.*, CUDA 1[0-9]\\.[0-9]",
+            "Device 0 .*, compute capability [0-9.]+, [0-9.]+ of [0-9.]+ GiB free",
+            " +[0-9]+ MiB of float\\[]: [0-9.]+ GB/s up, [0-9.]+ GB/s down",
+            ">> pinned memory, and other devices >>",
+            "NVRTC +1[23]\\.[0-9], .*nvrtc.*"),
+        report("-Xmx64m").assertSucceeded().lines().filter(line -> !line.startsWith("Picked up")));
+  }
+
+  @Test
+  void saysWhatIsMissingAndHowToGetIt() throws Exception {
+    ChildJvm report =
+        report("-Dcuboid.driver=emulator", "-Dcuboid.emulator.devices=0", "-Dcuboid.nvrtc=absent");
+    assertEquals(1, report.exitCode());
+    assertTrue(report.output().contains("has no GPU"), report.output());
+    assertTrue(report.output().contains("pip install"), report.output());
+  }
+
+  private static ChildJvm report(String... jvmOptions) throws Exception {
+    return ChildJvm.run(Class.forName("dev.cuboid.SystemReport"), List.of(jvmOptions));
+  }
+}
