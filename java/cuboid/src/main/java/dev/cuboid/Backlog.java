@@ -48,12 +48,15 @@ final class Backlog {
     }
   }
 
-  /** Runs work in its turn, and after {@code alsoAfter}. Takes over the holds. */
-  synchronized CompletableFuture<?> add(
+  /**
+   * Runs work in its turn, and after {@code alsoAfter}. Takes over the holds. The result is what
+   * the work threw, or null.
+   */
+  synchronized CompletableFuture<@Nullable Throwable> add(
       GpuStream stream, CompletableFuture<?> alsoAfter, Holds holds, Runnable work) {
     Holds held = holds.transfer();
     CompletableFuture<?> turn = CompletableFuture.allOf(ahead(stream), alsoAfter);
-    CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
+    CompletableFuture<@Nullable Throwable> done = new CompletableFuture<>();
     tails.put(stream, done);
     isBusy = true;
     var unused =
@@ -64,37 +67,53 @@ final class Backlog {
                   }
                 },
                 THREADS)
-            .whenComplete((nothing, failure) -> finish(stream, done, failure));
+            .whenComplete(
+                (nothing, wrapped) ->
+                    finish(stream, done, wrapped == null ? null : wrapped.getCause()));
     return done;
   }
 
   private void finish(
-      GpuStream stream, CompletableFuture<@Nullable Void> done, @Nullable Throwable wrapped) {
+      GpuStream stream, CompletableFuture<@Nullable Throwable> done, @Nullable Throwable failure) {
     synchronized (this) {
-      if (wrapped != null) {
-        failures.putIfAbsent(stream, wrapped.getCause() != null ? wrapped.getCause() : wrapped);
+      if (failure != null) {
+        failures.putIfAbsent(stream, failure);
       }
       tails.remove(stream, done);
       isBusy = !tails.isEmpty() || !failures.isEmpty();
     }
-    done.complete(null);
+    done.complete(failure);
   }
 
-  /** Throws, once, what earlier work threw that the stream is ordered with. */
-  void reportFailure(GpuStream stream) {
-    if (!isBusy) {
-      return;
+  /** Throws what earlier work threw that the stream is ordered with, and keeps it for others. */
+  void checkForFailure(GpuStream stream) {
+    if (isBusy) {
+      rethrow(findFailure(stream, false));
     }
-    Throwable failure;
-    synchronized (this) {
-      failure =
-          failures.keySet().stream()
-              .filter(stream::isOrderedWith)
-              .findFirst()
-              .map(failures::remove)
-              .orElse(null);
+  }
+
+  /** Like {@link #checkForFailure}, for a caller who is sure to see it. The stream then goes on. */
+  void reportFailure(GpuStream stream) {
+    if (isBusy) {
+      rethrow(findFailure(stream, true));
+    }
+  }
+
+  private synchronized @Nullable Throwable findFailure(GpuStream stream, boolean forget) {
+    Throwable found =
+        failures.keySet().stream()
+            .filter(stream::isOrderedWith)
+            .findFirst()
+            .map(failures::get)
+            .orElse(null);
+    if (forget) {
+      failures.keySet().removeIf(stream::isOrderedWith);
       isBusy = !tails.isEmpty() || !failures.isEmpty();
     }
+    return found;
+  }
+
+  static void rethrow(@Nullable Throwable failure) {
     if (failure instanceof Error error) {
       throw error;
     } else if (failure != null) {

@@ -2,7 +2,6 @@ package dev.cuboid;
 
 import dev.cuboid.internal.compile.Binary;
 import dev.cuboid.internal.compile.Compilation;
-import dev.cuboid.internal.compile.Headers;
 import dev.cuboid.internal.compile.Images;
 import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.natives.CuConst;
@@ -202,8 +201,7 @@ public final class Device implements AutoCloseable {
         () -> {
           try {
             return Compilation.run(
-                Headers.addTo(source.source),
-                Architecture.ofDevice(capability / 10, capability % 10));
+                source.source, Architecture.ofDevice(capability / 10, capability % 10));
           } catch (NvrtcException failure) {
             throw new CompileException(failure);
           }

@@ -5,6 +5,7 @@ import dev.cuboid.internal.natives.CuInContext;
 import dev.cuboid.internal.natives.Scratch;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 
 /**
  * A point in a stream's work, made by {@link GpuStream#record}.
@@ -19,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
  * }</pre>
  */
 public final class GpuEvent implements AutoCloseable {
+  final long handle;
   final Lifetime lifetime;
 
   /** Until the driver has been told to record it, it would call the event done. */
@@ -26,51 +28,63 @@ public final class GpuEvent implements AutoCloseable {
 
   private final GpuStream stream;
   private final Context context;
-  private final long handle;
 
+  /** {@code schedule} runs the call that records the event, now or in its turn. */
   private GpuEvent(
-      GpuStream stream, long handle, Lifetime lifetime, CompletableFuture<?> recorded) {
+      GpuStream stream, boolean isUsers, BiFunction<Lifetime, Runnable, CompletableFuture<?>> schedule) {
     this.stream = stream;
-    this.context = stream.context;
-    this.handle = handle;
-    this.lifetime = lifetime;
-    this.recorded = recorded;
+    Context owner = stream.context;
+    this.context = owner;
+    int flags = isUsers ? 0 : CuConst.CU_EVENT_BLOCKING_SYNC | CuConst.CU_EVENT_DISABLE_TIMING;
+    // The default stream does not retain its context.
+    owner.retain();
+    long event;
+    try {
+      event =
+          owner.obtain(
+              "cuEventCreate", out -> CuInContext.cuEventCreate(owner.handle, owner.id, out, flags));
+      this.lifetime =
+          Lifetime.of(
+              owner,
+              isUsers,
+              () -> "GpuEvent",
+              () -> CuInContext.cuEventDestroy_v2(owner.handle, owner.id, event));
+    } finally {
+      owner.release();
+    }
+    this.handle = event;
+    Runnable record =
+        () ->
+            owner.check(
+                "cuEventRecord",
+                CuInContext.cuEventRecord(owner.handle, owner.id, event, stream.handle));
+    try {
+      this.recorded = schedule.apply(lifetime, record);
+    } catch (RuntimeException | Error failure) {
+      lifetime.close();
+      throw failure;
+    }
   }
 
-  /** An event that is not the user's takes no times, and its waiter sleeps and does not spin. */
-  static GpuEvent record(GpuStream stream, String action, boolean forUser) {
-    stream.refuseInCapture(action);
-    Context context = stream.context;
-    int flags = forUser ? 0 : CuConst.CU_EVENT_BLOCKING_SYNC | CuConst.CU_EVENT_DISABLE_TIMING;
-    // The default stream does not retain its context.
-    context.retain();
-    try (Holds holds = stream.beginQueueing()) {
-      long handle =
-          context.obtain(
-              "cuEventCreate",
-              out -> CuInContext.cuEventCreate(context.handle, context.id, out, flags));
-      Lifetime lifetime =
-          Lifetime.of(
-              context,
-              forUser,
-              () -> "GpuEvent",
-              () -> CuInContext.cuEventDestroy_v2(context.handle, context.id, handle));
-      Runnable record =
-          () ->
-              context.check(
-                  "cuEventRecord",
-                  CuInContext.cuEventRecord(context.handle, context.id, handle, stream.handle));
-      try {
-        holds.add(lifetime);
-        return new GpuEvent(
-            stream, handle, lifetime, stream.enqueueAfter(Backlog.NOTHING, holds, record));
-      } catch (RuntimeException | Error failure) {
-        lifetime.close();
-        throw failure;
-      }
-    } finally {
-      context.release();
-    }
+  static GpuEvent record(GpuStream stream, Holds holds) {
+    return new GpuEvent(
+        stream,
+        true,
+        (lifetime, record) -> {
+          holds.add(lifetime);
+          return stream.enqueueAfter(Backlog.NOTHING, holds, record);
+        });
+  }
+
+  /** Records at once an event that takes no time stamp, and whose waiter sleeps and does not spin. */
+  static GpuEvent recordForFuture(GpuStream stream) {
+    return new GpuEvent(
+        stream,
+        false,
+        (lifetime, record) -> {
+          record.run();
+          return Backlog.NOTHING;
+        });
   }
 
   /** Returns whether the work before this point is done. */
@@ -95,10 +109,13 @@ public final class GpuEvent implements AutoCloseable {
         () -> {
           recorded.join();
           context.backlog.reportFailure(stream);
-          context.check(
-              "cuEventSynchronize",
-              CuInContext.cuEventSynchronize(context.handle, context.id, handle));
+          awaitDriver();
         });
+  }
+
+  void awaitDriver() {
+    context.check(
+        "cuEventSynchronize", CuInContext.cuEventSynchronize(context.handle, context.id, handle));
   }
 
   /** Waits for both events, and returns the device's time from {@code start} to this one. */
@@ -122,9 +139,5 @@ public final class GpuEvent implements AutoCloseable {
   @Override
   public void close() {
     lifetime.close();
-  }
-
-  long handle() {
-    return handle;
   }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>If queued work fails, the next wait or future of its stream reports that.
+ * <p>If queued work fails, so do the stream's later futures, until a wait has thrown the failure.
  */
 public final class GpuStream implements AutoCloseable {
   final Context context;
@@ -79,15 +79,19 @@ public final class GpuStream implements AutoCloseable {
    * failed. Cancelling it does not stop the work.
    */
   public CompletableFuture<@Nullable Void> whenDone() {
-    GpuEvent event = GpuEvent.record(this, "whenDone", false);
+    refuseInCapture("whenDone");
+    CompletableFuture<GpuEvent> marked = new CompletableFuture<>();
+    try (Holds holds = beginQueueing()) {
+      enqueue(holds, () -> mark(marked));
+    }
     CompletableFuture<?> wait;
     synchronized (this) {
       wait =
-          CompletableFuture.allOf(lastWait, event.recorded)
+          CompletableFuture.allOf(lastWait, marked)
               .handleAsync(
-                  (nothing, earlierFailure) -> {
-                    try (event) {
-                      event.synchronize();
+                  (nothing, failure) -> {
+                    try (GpuEvent event = marked.join()) {
+                      event.awaitDriver();
                     }
                     return null;
                   },
@@ -98,9 +102,21 @@ public final class GpuStream implements AutoCloseable {
     return CompletableFuture.allOf(wait).whenCompleteAsync((done, failure) -> {}, Backlog.THREADS);
   }
 
+  private void mark(CompletableFuture<GpuEvent> marked) {
+    try {
+      context.backlog.checkForFailure(this);
+      marked.complete(GpuEvent.recordForFuture(this));
+    } catch (RuntimeException | Error failure) {
+      marked.completeExceptionally(failure);
+    }
+  }
+
   /** Marks the end of the work queued so far. The caller closes the event. */
   public GpuEvent record() {
-    return GpuEvent.record(this, "record", true);
+    refuseInCapture("record");
+    try (Holds holds = beginQueueing()) {
+      return GpuEvent.record(this, holds);
+    }
   }
 
   /** Makes later work on this stream wait for an event, of any device. Returns at once. */
@@ -113,7 +129,7 @@ public final class GpuStream implements AutoCloseable {
               context.check(
                   "cuStreamWaitEvent",
                   CuInContext.cuStreamWaitEvent(
-                      context.handle, context.id, handle, event.handle(), 0));
+                      context.handle, context.id, handle, event.handle, 0));
       var unused = enqueueAfter(event.recorded, holds, wait);
     }
   }
@@ -235,12 +251,16 @@ public final class GpuStream implements AutoCloseable {
     refuseInCapture(action);
     try (Holds holds = beginQueueing()) {
       holds.add(used);
-      // Until the future's event holds the context and the stream, these must not go.
-      try (Holds forWork = new Holds()) {
-        holds.lifetimes().forEach(forWork::extend);
-        var unused = context.backlog.add(this, Backlog.NOTHING, forWork, work);
-      }
-      return whenDone();
+      Runnable whole =
+          () -> {
+            context.backlog.checkForFailure(this);
+            work.run();
+            Copies.synchronize(context, handle);
+          };
+      return context
+          .backlog
+          .add(this, Backlog.NOTHING, holds, whole)
+          .thenAcceptAsync(Backlog::rethrow, Backlog.THREADS);
     }
   }
 

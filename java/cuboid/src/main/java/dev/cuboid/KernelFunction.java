@@ -54,10 +54,13 @@ final class KernelFunction {
         int code =
             CuInContext.cuFuncGetParamInfo(
                 context.handle, context.id, handle, parameters.size(), offset, size);
-        if (code != CuConst.CUDA_SUCCESS) {
-          boolean isPastLast = code == CuConst.CUDA_ERROR_INVALID_VALUE;
-          return isPastLast ? new Signature(name, parameters, null) : null;
+        if (code == CuConst.CUDA_ERROR_INVALID_VALUE) {
+          return new Signature(name, parameters, null);
+        } else if (code == CuConst.CUDA_ERROR_NOT_FOUND
+            || code == CuConst.CUDA_ERROR_NOT_SUPPORTED) {
+          return null;
         }
+        context.check("cuFuncGetParamInfo", code);
         parameters.add(
             new Parameter(
                 (int) scratch.getLong(offset), (int) scratch.getLong(size), Kind.UNKNOWN));

@@ -1,6 +1,8 @@
 package dev.cuboid.internal;
 
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** Every system property that Cuboid reads. */
 public final class Settings {
@@ -31,6 +33,25 @@ public final class Settings {
   /** The path of NVRTC or of a folder that holds it, or empty. */
   public static String nvrtc() {
     return System.getProperty(NVRTC, "");
+  }
+
+  /** Where compiled programs are kept, unless the property says {@code off}. */
+  public static Optional<Path> cacheFolder() {
+    String chosen = System.getProperty("cuboid.cache", "");
+    if (!chosen.isEmpty()) {
+      return chosen.equals("off") ? Optional.empty() : Optional.of(Path.of(chosen));
+    }
+    Path base = Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", ""));
+    if (!base.isAbsolute()) {
+      base = Path.of(System.getProperty("user.home"), ".cache");
+    }
+    // A user with no account, as in some containers, has "?" for a home.
+    return Optional.of(base.resolve("cuboid").resolve("kernels")).filter(Path::isAbsolute);
+  }
+
+  /** The size that the cache of compiled programs is kept under. */
+  public static long cacheBytes() {
+    return (long) integer("cuboid.cache.maxMiB", 256, 1, 2047) << 20;
   }
 
   /** The folders to try in turn for unpacking a bundled library. */

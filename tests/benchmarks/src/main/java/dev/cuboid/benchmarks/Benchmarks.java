@@ -20,6 +20,7 @@ public final class Benchmarks {
     all.put("operations", OperationsBenchmark::run);
     all.put("footprint", FootprintBenchmark::run);
     all.put("launch", LaunchBenchmark::run);
+    all.put("compile", CompileBenchmark::run);
     all.put("raw-copies", RawCopyBenchmark::run);
     all.put("large-file", LargeFileBenchmark::run);
     all.put("stencil", StencilBenchmark::run);

@@ -6,8 +6,14 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyDtoH;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemsetD32;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleGetFunction;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleLoadData;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cuboid.Device;
+import dev.cuboid.DeviceBuffer;
+import dev.cuboid.ElementType;
+import dev.cuboid.Grid;
+import dev.cuboid.Kernel;
+import dev.cuboid.Volume3D;
 import dev.cuboid.internal.natives.NativeLibrary;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
@@ -18,7 +24,7 @@ import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 
-/** The cost of one launch with four arguments: through the raw layer, through JCuda, and from C. */
+/** The cost of one launch: checked, through the raw layer, through JCuda, and from C. */
 final class LaunchBenchmark {
   /** Adds its last argument to a counter, so that every launch can be accounted for. */
   static final String PTX =
@@ -37,29 +43,63 @@ final class LaunchBenchmark {
       }
       """;
 
+  private static final String VIEWS_AND_RECORD =
+      """
+      #include <cuboid.cuh>
+      struct Step { float unused; int size; };
+      __global__ void count(cuboid::View3D<int> counter, cuboid::View3D<int>, Step step) {
+        atomicAdd(&counter(0, 0, 0), step.size);
+      }\
+      """;
+
   private static final int BATCH = 4_000;
   private static final int WARM_UP_PASSES = 3;
+
+  record Step(float unused, int size) {}
 
   private LaunchBenchmark() {}
 
   static void run(Device gpu, Report report) throws IOException, InterruptedException {
     Runnable peer = gpu.isEmulated() ? null : checked(JCudaLaunches.prepare(BATCH));
-    try (CLaunches c = CLaunches.start(NativeLibrary.driver().library(), BATCH)) {
-      Runnable[] contenders = {checked(rawLaunches()), peer, checked(c::launchBatch)};
-      addRow(report, "launch, JIT still warming up", Timing.medians(contenders));
+    try (CLaunches c = CLaunches.start(NativeLibrary.driver().library(), BATCH);
+        DeviceBuffer counter = DeviceBuffer.of(gpu, new int[1]);
+        Volume3D volume = Volume3D.builder(gpu, 1, 1, 1).type(ElementType.INT32).build()) {
+      Kernel plain = gpu.load(PTX.getBytes(UTF_8)).kernel("count");
+      Kernel rich = gpu.compile(VIEWS_AND_RECORD).kernel("count");
+      Runnable[] contenders = {
+        peer,
+        checked(c::launchBatch),
+        checked(rawLaunches()),
+        batches(counter, () -> plain.launch(counter.extent(), counter, counter, 2f, 1)),
+        batches(volume, () -> rich.launch(volume.extent(), volume, volume, new Step(2, 1)))
+      };
+      addRow(report, "launch, JIT still warming up", Timing.medians(contenders), 2);
       // The JIT needs a few hundred thousand launches to finish, more than Timing's warm-up.
       for (int pass = 0; pass < WARM_UP_PASSES; pass++) {
         Timing.medians(contenders);
       }
-      addRow(report, "launch with four arguments", Timing.medians(contenders));
+      double[] seconds = Timing.medians(contenders);
+      addRow(report, "launch with four arguments", seconds, 2);
+      addRow(report, "checked launch with four arguments", seconds, 3);
+      addRow(report, "checked launch, two views and a record", seconds, 4);
     }
   }
 
-  private static void addRow(Report report, String work, double[] seconds) {
+  private static void addRow(Report report, String work, double[] seconds, int contender) {
     report.add(
-        Row.of(work, seconds[0] / BATCH)
-            .withPeer("JCuda", seconds[1] / BATCH)
-            .withLimit("C", seconds[2] / BATCH));
+        Row.of(work, seconds[contender] / BATCH)
+            .withPeer("JCuda", seconds[0] / BATCH)
+            .withLimit("C", seconds[1] / BATCH));
+  }
+
+  private static Runnable batches(Grid counter, Runnable launch) {
+    return checked(
+        () -> {
+          for (int i = 0; i < BATCH; i++) {
+            launch.run();
+          }
+          return counter.toIntArray()[0];
+        });
   }
 
   /** Wraps something that launches a batch and returns the device's count so far. */

@@ -1,12 +1,15 @@
 package dev.cuboid.internal.compile;
 
+import dev.cuboid.internal.Settings;
 import dev.cuboid.internal.launch.Signature;
 import dev.cuboid.internal.nvrtc.Architecture;
 import dev.cuboid.internal.nvrtc.Compiled;
 import dev.cuboid.internal.nvrtc.CudaCompiler;
+import dev.cuboid.internal.nvrtc.LegacyTextures;
 import dev.cuboid.internal.nvrtc.NvrtcException;
 import dev.cuboid.internal.nvrtc.Source;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Compiles twice: to PTX, which names the kernels whatever macros made them, and then for the
@@ -15,8 +18,30 @@ import java.util.List;
 public final class Compilation {
   private Compilation() {}
 
-  /** Throws {@link NvrtcException} if the source does not compile. */
-  public static Binary run(Source source, Architecture architecture) {
+  /** Looks in the cache first. Throws {@link NvrtcException} if the source does not compile. */
+  public static Binary run(Source given, Architecture architecture) {
+    Source source = Headers.addTo(LegacyTextures.applyTo(given));
+    Optional<DiskCache> cache =
+        Settings.cacheFolder().map(folder -> new DiskCache(folder, Settings.cacheBytes()));
+    Optional<String> key = cache.flatMap(present -> CacheKey.of(source, architecture));
+    if (cache.isEmpty() || key.isEmpty()) {
+      return compile(source, architecture);
+    }
+    return cache
+        .get()
+        .get(key.get())
+        .orElseGet(
+            () -> {
+              Binary binary = compile(source, architecture);
+              // A file may have been saved meanwhile, and then the result belongs to neither key.
+              if (key.equals(CacheKey.of(source, architecture))) {
+                cache.get().put(key.get(), binary);
+              }
+              return binary;
+            });
+  }
+
+  private static Binary compile(Source source, Architecture architecture) {
     Compiled ptx = CudaCompiler.compile(source, Architecture.ptx(architecture.capability()));
     Binary plain =
         new Binary(ptx.image(), ptx.log(), PtxScanner.kernelsOf(ptx.ptx()), ptx.loweredNames());

@@ -1,11 +1,7 @@
 package dev.cuboid.internal.compile;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.cuboid.internal.nvrtc.BundledHeaders;
 import dev.cuboid.internal.nvrtc.Source;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 
 /** The CUDA C++ that ships in the jar. */
 public final class Headers {
@@ -25,13 +21,6 @@ public final class Headers {
   }
 
   private static String read(String name) {
-    try (InputStream text = Headers.class.getResourceAsStream("/dev/cuboid/" + name)) {
-      if (text == null) {
-        throw new IOException("Cuboid's jar lacks dev/cuboid/" + name);
-      }
-      return new String(text.readAllBytes(), UTF_8);
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+    return BundledHeaders.read("/dev/cuboid/" + name);
   }
 }

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Objects;
 
 /** The headers that lie in the jar beside this class. */
-final class BundledHeaders {
+public final class BundledHeaders {
   private BundledHeaders() {}
 
-  static String read(String name) {
+  public static String read(String name) {
     try (InputStream stream = BundledHeaders.class.getResourceAsStream(name)) {
       return new String(Objects.requireNonNull(stream, name).readAllBytes(), UTF_8);
     } catch (IOException exception) {

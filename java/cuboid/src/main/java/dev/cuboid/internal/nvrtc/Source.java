@@ -55,7 +55,7 @@ public record Source(
   }
 
   /** Keeps the byte-order mark, if there is one. */
-  static String readText(Path file) throws IOException {
+  public static String readText(Path file) throws IOException {
     byte[] bytes = Files.readAllBytes(file);
     int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
     return new String(bytes, mark == 0xfffe ? UTF_16LE : mark == 0xfeff ? UTF_16BE : UTF_8);

@@ -1,0 +1,128 @@
+package dev.cuboid.internal.compile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cuboid.ElementType;
+import dev.cuboid.Extent;
+import dev.cuboid.internal.launch.Element;
+import dev.cuboid.internal.launch.Field;
+import dev.cuboid.internal.launch.Kind;
+import dev.cuboid.internal.launch.Parameter;
+import dev.cuboid.internal.launch.Signature;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A {@link Binary} as the bytes of a cache entry. */
+final class BinaryCodec {
+  /** Part of every key. Change it with the layout, or with what a compilation does. */
+  static final String FORMAT = "1";
+
+  private BinaryCodec() {}
+
+  static byte[] encode(Binary binary) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    DataOutputStream out = new DataOutputStream(bytes);
+    writeBytes(out, binary.image());
+    writeText(out, binary.log());
+    out.writeInt(binary.kernels().size());
+    for (Signature kernel : binary.kernels()) {
+      writeKernel(out, kernel);
+    }
+    out.writeInt(binary.loweredNames().size());
+    for (Map.Entry<String, String> name : binary.loweredNames().entrySet()) {
+      writeText(out, name.getKey());
+      writeText(out, name.getValue());
+    }
+    return bytes.toByteArray();
+  }
+
+  static Binary decode(byte[] bytes) throws IOException {
+    DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+    byte[] image = readBytes(in);
+    String log = readText(in);
+    List<Signature> kernels = new ArrayList<>();
+    for (int count = in.readInt(); count > 0; count--) {
+      kernels.add(readKernel(in));
+    }
+    Map<String, String> names = new HashMap<>();
+    for (int count = in.readInt(); count > 0; count--) {
+      names.put(readText(in), readText(in));
+    }
+    return new Binary(image, log, kernels, names);
+  }
+
+  private static void writeKernel(DataOutputStream out, Signature kernel) throws IOException {
+    writeText(out, kernel.symbol());
+    out.writeInt(kernel.parameters().size());
+    for (Parameter parameter : kernel.parameters()) {
+      writeParameter(out, parameter);
+    }
+    Extent block = kernel.requiredBlock();
+    out.writeBoolean(block != null);
+    if (block != null) {
+      out.writeInt(block.width());
+      out.writeInt(block.height());
+      out.writeInt(block.depth());
+    }
+  }
+
+  private static Signature readKernel(DataInputStream in) throws IOException {
+    String symbol = readText(in);
+    List<Parameter> parameters = new ArrayList<>();
+    for (int count = in.readInt(); count > 0; count--) {
+      parameters.add(readParameter(in));
+    }
+    Extent block = in.readBoolean() ? new Extent(in.readInt(), in.readInt(), in.readInt()) : null;
+    return new Signature(symbol, parameters, block);
+  }
+
+  private static void writeParameter(DataOutputStream out, Parameter parameter) throws IOException {
+    Element element = parameter.element();
+    out.writeUTF(element.type() == null ? "" : element.type().name());
+    out.writeInt(element.channels());
+    out.writeInt(element.size());
+    out.writeInt(element.alignment());
+    out.writeInt(parameter.fields().size());
+    for (Field field : parameter.fields()) {
+      out.writeUTF(field.name());
+    }
+    out.writeInt(parameter.offset());
+    out.writeInt(parameter.size());
+    out.writeUTF(parameter.kind().name());
+  }
+
+  private static Parameter readParameter(DataInputStream in) throws IOException {
+    String typeName = in.readUTF();
+    ElementType type = typeName.isEmpty() ? null : ElementType.valueOf(typeName);
+    Element element = new Element(type, in.readInt(), in.readInt(), in.readInt());
+    List<Field> fields = new ArrayList<>();
+    for (int count = in.readInt(); count > 0; count--) {
+      fields.add(Field.valueOf(in.readUTF()));
+    }
+    return new Parameter(in.readInt(), in.readInt(), Kind.valueOf(in.readUTF()), element, fields);
+  }
+
+  private static void writeText(DataOutputStream out, String text) throws IOException {
+    writeBytes(out, text.getBytes(UTF_8));
+  }
+
+  private static String readText(DataInputStream in) throws IOException {
+    return new String(readBytes(in), UTF_8);
+  }
+
+  private static void writeBytes(DataOutputStream out, byte[] bytes) throws IOException {
+    out.writeInt(bytes.length);
+    out.write(bytes);
+  }
+
+  private static byte[] readBytes(DataInputStream in) throws IOException {
+    return in.readNBytes(in.readInt());
+  }
+}

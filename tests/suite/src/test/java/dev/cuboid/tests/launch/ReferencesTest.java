@@ -1,0 +1,70 @@
+package dev.cuboid.tests.launch;
+
+import static dev.cuboid.tests.launch.Fixtures.ONE;
+import static dev.cuboid.tests.launch.Fixtures.assertRefused;
+import static dev.cuboid.tests.launch.Fixtures.ramp;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.cuboid.Array2D;
+import dev.cuboid.Device;
+import dev.cuboid.DeviceBuffer;
+import dev.cuboid.Program;
+import dev.cuboid.Sampling;
+import dev.cuboid.Storage;
+import dev.cuboid.junit.CuboidTest;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@CuboidTest
+@Tag("nvrtc")
+class ReferencesTest {
+  private static final String SOURCE =
+      """
+      texture<float, 2, cudaReadModeElementType> tex;
+      surface<void, 2> surf;
+      extern "C" __global__ void fetch(float* out, float x, float y) { *out = tex2D(tex, x, y); }
+      extern "C" __global__ void store(float value) { surf2Dwrite(value, surf, 4, 1); }
+      """;
+
+  @Test
+  void aTextureReferenceIsBoundByName(Device gpu) {
+    Program program = gpu.compile(SOURCE);
+    try (Array2D pitched = Array2D.of(gpu, ramp(4), 2, 2);
+        Array2D array = pitched.copy(Storage.CUDA_ARRAY);
+        DeviceBuffer out = DeviceBuffer.zeros(gpu, 2)) {
+      program.bindTexture("tex", pitched, Sampling.linear());
+      program.kernel("fetch").launch(ONE, out, 1f, 1f);
+      program.bindTexture("tex", array, Sampling.nearest().withBorder(7));
+      program.kernel("fetch").launch(ONE, out.region(1, 1), -3f, 0f);
+      assertArrayEquals(new float[] {1.5f, 7}, out.toFloatArray());
+      assertRefused(() -> program.bindTexture("tax", array, Sampling.nearest()), "tax");
+    }
+  }
+
+  @Test
+  void aSurfaceReferenceIsBoundByName(Device gpu) {
+    Program program = gpu.compile(SOURCE);
+    try (Array2D pitched = Array2D.of(gpu, ramp(4), 2, 2);
+        Array2D array = pitched.copy(Storage.CUDA_ARRAY)) {
+      assertRefused(() -> program.bindSurface("surf", pitched), "copy(Storage.CUDA_ARRAY)");
+      program.bindSurface("surf", array);
+      program.kernel("store").launch(ONE, 9f);
+      assertArrayEquals(new float[] {0, 1, 2, 9}, array.toFloatArray());
+    }
+  }
+
+  @Test
+  void boundMemoryStaysUntilTheProgramGoes(Device gpu) {
+    long before = gpu.allocatedMemory();
+    try (Program program = gpu.compile(SOURCE);
+        DeviceBuffer out = DeviceBuffer.zeros(gpu, 1)) {
+      try (Array2D image = Array2D.of(gpu, ramp(4), 2, 2)) {
+        program.bindTexture("tex", image, Sampling.nearest());
+      }
+      program.kernel("fetch").launch(ONE, out, 1f, 1f);
+      assertEquals(3, out.get(0));
+    }
+    assertEquals(before, gpu.allocatedMemory());
+  }
+}
