@@ -120,6 +120,15 @@ final class Copies {
 
   /** Queues a copy between disjoint boxes that the caller holds. */
   static void enqueue(Context context, Box from, Box to, long stream) {
+    if (from.isDense() && to.isDense()) {
+      // Within the device, a flat copy is more than twice as fast as the same bytes as a box.
+      long bytes = from.extent().elements() * from.format().bytes();
+      context.check(
+          "cuMemcpy",
+          CuInContext.cuMemcpyAsync(
+              context.handle, context.id, to.address(), from.address(), bytes, stream));
+      return;
+    }
     try (Scratch scratch = Scratch.open()) {
       long copy = describeBoth(scratch, from, to);
       context.check(
