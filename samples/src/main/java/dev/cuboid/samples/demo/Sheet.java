@@ -1,0 +1,51 @@
+package dev.cuboid.samples.demo;
+
+import dev.cuboid.Array2D;
+import dev.cuboid.ops.Images;
+import java.awt.Graphics2D;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import javax.imageio.ImageIO;
+
+/** Labelled images, four to a row. */
+final class Sheet {
+  private static final int COLUMNS = 4;
+  private static final int SIDE = 256;
+  private static final int MARGIN = 8;
+  private static final int LABEL_HEIGHT = 20;
+
+  private record Panel(String label, BufferedImage image) {}
+
+  private final List<Panel> panels = new ArrayList<>();
+
+  void add(String label, Array2D image) {
+    panels.add(new Panel(label, Images.toImage(image)));
+  }
+
+  void write(Path file) throws IOException {
+    int cellWidth = SIDE + MARGIN;
+    int cellHeight = SIDE + MARGIN + LABEL_HEIGHT;
+    int rows = (panels.size() + COLUMNS - 1) / COLUMNS;
+    var sheet =
+        new BufferedImage(
+            COLUMNS * cellWidth + MARGIN, rows * cellHeight + MARGIN, BufferedImage.TYPE_INT_RGB);
+    Graphics2D pen = sheet.createGraphics();
+    for (int i = 0; i < panels.size(); i++) {
+      int left = MARGIN + i % COLUMNS * cellWidth;
+      int top = MARGIN + i / COLUMNS * cellHeight;
+      BlockLetters.draw(pen, panels.get(i).label(), left, top);
+      BufferedImage image = panels.get(i).image();
+      int longest = Math.max(image.getWidth(), image.getHeight());
+      int width = Math.max(1, image.getWidth() * SIDE / longest);
+      int height = Math.max(1, image.getHeight() * SIDE / longest);
+      pen.drawImage(image, left, top + LABEL_HEIGHT, width, height, null);
+    }
+    pen.dispose();
+    Files.createDirectories(file.toAbsolutePath().getParent());
+    ImageIO.write(sheet, "png", file.toFile());
+  }
+}
