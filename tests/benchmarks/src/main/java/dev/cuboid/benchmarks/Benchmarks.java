@@ -48,9 +48,9 @@ public final class Benchmarks {
         if (chosen.contains(benchmark.getKey())) {
           report.section(benchmark.getKey());
           benchmark.getValue().run(gpu, report);
+          report.save(OUTPUT);
         }
       }
-      report.save(OUTPUT);
     }
   }
 }

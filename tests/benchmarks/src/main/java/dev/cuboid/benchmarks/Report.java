@@ -6,12 +6,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Prints results as Markdown while they arrive, and saves them at the end. */
+/** Prints results as Markdown while they arrive, and saves them with a chart. */
 final class Report {
   private final List<String> lines = new ArrayList<>();
+  private final List<Row> rows = new ArrayList<>();
+  private final String machine;
   private boolean inTable;
 
   Report(String machine) {
+    this.machine = machine;
     print(machine);
   }
 
@@ -26,6 +29,7 @@ final class Report {
       print("|---|--:|---|--:|---|--:|");
       inTable = true;
     }
+    rows.add(row);
     print(row.toString());
   }
 
@@ -39,6 +43,7 @@ final class Report {
   void save(Path folder) throws IOException {
     Files.createDirectories(folder);
     Files.write(folder.resolve("results.md"), lines);
+    Files.writeString(folder.resolve("results.svg"), Chart.draw(machine, rows));
   }
 
   private void print(String line) {
