@@ -48,7 +48,19 @@ public final class Array2D extends Grid {
 
   /** Starts an image of any type, channels and storage. */
   public static GridBuilder<Array2D> builder(Device device, int width, int height) {
-    return builder(device, new Shape(new Extent(width, height), 2, Format.FLOAT, Storage.PITCHED));
+    return builder(device, new Extent(width, height));
+  }
+
+  /**
+   * Starts an image of any type, channels and storage.
+   *
+   * @throws IllegalArgumentException if the extent's depth is not 1
+   */
+  public static GridBuilder<Array2D> builder(Device device, Extent extent) {
+    if (extent.depth() != 1) {
+      throw new IllegalArgumentException("an Array2D has depth 1, but the extent is " + extent);
+    }
+    return builder(device, new Shape(extent, 2, Format.FLOAT, Storage.PITCHED));
   }
 
   private static GridBuilder<Array2D> builder(Device device, Shape shape) {

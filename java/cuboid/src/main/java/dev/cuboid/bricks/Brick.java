@@ -124,6 +124,11 @@ public final class Brick<G extends Grid> {
     return kind.cast(pick(scratch, index, "scratch grid").withHalo());
   }
 
+  /** Returns a scratch grid without its halo: a region of size {@link #extent()}. */
+  public G scratch(int index) {
+    return kind.cast(pick(scratch, index, "scratch grid").interior());
+  }
+
   private Views outputViews() {
     if (output == null) {
       throw new IllegalStateException("this run has no output; add one with withOutput");

@@ -45,10 +45,7 @@ record Operand(boolean is3D, ElementType type, int channels, Halo halo, Storage 
   /** Allocates a brick with its halo, uninitialised. */
   Grid allocate(Device device, Extent brick) {
     Extent size = halo.around(brick);
-    GridBuilder<?> builder =
-        is3D
-            ? Volume3D.builder(device, size)
-            : Array2D.builder(device, size.width(), size.height());
+    GridBuilder<?> builder = is3D ? Volume3D.builder(device, size) : Array2D.builder(device, size);
     return builder.type(type).channels(channels).storage(storage).uninitialized().build();
   }
 }

@@ -53,6 +53,7 @@ class BrickBudgetsTest {
                     return brick -> {
                       Volume3D scratch = brick.scratchWithHalo(0);
                       assertEquals(Halo.of(1).around(brick.extent()), scratch.extent());
+                      assertEquals(brick.extent(), brick.scratch(0).extent());
                       assertEquals(ElementType.FLOAT64, scratch.elementType());
                       Shifts.copyFrom(brick, 0, 0, 0);
                       return gpu.allocatedMemory();

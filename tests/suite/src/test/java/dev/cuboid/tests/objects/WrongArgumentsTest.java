@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import dev.cuboid.Array2D;
 import dev.cuboid.Device;
 import dev.cuboid.ElementType;
+import dev.cuboid.Extent;
 import dev.cuboid.HostVolume;
 import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
@@ -34,6 +35,14 @@ class WrongArgumentsTest {
       assertRefused(OUTSIDE, () -> image.upload(new float[8], 3), "float[8] from offset 3");
       assertRefused(OUTSIDE, () -> image.upload(new float[8], -1), "offset -1");
       assertArrayEquals(ramp(6), image.toFloatArray());
+    }
+  }
+
+  @Test
+  void anImageTakesOnlyAnExtentOfOneSlice(Device gpu) {
+    assertRefused(BAD, () -> Array2D.builder(gpu, new Extent(3, 2, 5)), "depth 1", "3 x 2 x 5");
+    try (Array2D image = Array2D.builder(gpu, new Extent(3, 2)).build()) {
+      assertArrayEquals(new float[6], image.toFloatArray());
     }
   }
 
