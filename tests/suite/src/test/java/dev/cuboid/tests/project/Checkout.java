@@ -1,0 +1,38 @@
+package dev.cuboid.tests.project;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.io.File;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.spi.ToolProvider;
+
+/** The sources, jars and JDK that a run from Gradle has, and the GPU bundle lacks. */
+final class Checkout {
+  static final String PROPERTY = "cuboid.tests.checkout";
+  static final String MISSING = "needs the checkout and a JDK";
+
+  private Checkout() {}
+
+  static Path root() {
+    return Path.of(System.getProperty(PROPERTY));
+  }
+
+  /** The suite's class path, and the adapters that it does not run. */
+  static String classPath() {
+    return System.getProperty("java.class.path")
+        + File.pathSeparator
+        + System.getProperty("cuboid.tests.adapters");
+  }
+
+  /** Runs a tool of the JDK, which must succeed, and returns what it printed. */
+  static String runTool(String name, List<String> arguments) {
+    StringWriter output = new StringWriter();
+    PrintWriter printer = new PrintWriter(output, true);
+    ToolProvider tool = ToolProvider.findFirst(name).orElseThrow();
+    assertEquals(0, tool.run(printer, printer, arguments.toArray(String[]::new)), output::toString);
+    return output.toString();
+  }
+}
