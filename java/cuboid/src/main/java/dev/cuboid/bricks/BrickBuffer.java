@@ -19,11 +19,11 @@ final class BrickBuffer {
   private final boolean padded;
   private final Map<Extent, Grid> grids = new HashMap<>();
 
-  BrickBuffer(Operand operand, Description description, Tiling tiling, BrickWorker worker) {
+  BrickBuffer(Operand operand, Tiling tiling, boolean padded, BrickWorker worker) {
     halo = operand.halo();
     fullBrick = tiling.brick();
-    padded = description.padded;
-    for (Extent extent : allocations(operand, description, tiling)) {
+    this.padded = padded;
+    for (Extent extent : allocations(operand, tiling, padded)) {
       grids.put(extent, worker.own(operand.allocate(worker.device(), extent)).on(worker.stream()));
     }
   }
@@ -32,10 +32,10 @@ final class BrickBuffer {
    * A ragged brick can be a region of pitched memory. It cannot be one of dense memory, which would
    * then have gaps, nor of a CUDA array, whose textures cover all of it.
    */
-  static Set<Extent> allocations(Operand operand, Description description, Tiling tiling) {
-    return operand.storage() == Storage.PITCHED
+  static Set<Extent> allocations(Operand operand, Tiling tiling, boolean padded) {
+    return padded || operand.storage() == Storage.PITCHED
         ? Set.of(tiling.brick())
-        : description.extentsOnDevice(tiling);
+        : tiling.extents();
   }
 
   Views viewsFor(Place place) {
@@ -46,6 +46,14 @@ final class BrickBuffer {
         isAllInterior
             ? withHalo
             : Grids.region(withHalo, halo.x(), halo.y(), halo.z(), place.extent()));
+  }
+
+  /** Zeroes any padding, and returns the rest: the brick and its halo. */
+  Grid prepare(Place place) {
+    if (hasPadding(place)) {
+      fill(place, 0);
+    }
+    return Grids.corner(allocationFor(place), halo.around(place.extent()));
   }
 
   boolean hasPadding(Place place) {

@@ -1,6 +1,9 @@
 package dev.cuboid.bricks;
 
-/** Reading, computing or writing a brick failed. The cause says how, and this says where. */
+/**
+ * Reading, computing or writing a brick failed. The cause says how, and this says where. If several
+ * bricks were being read or written together, it gives the first.
+ */
 public final class BrickException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

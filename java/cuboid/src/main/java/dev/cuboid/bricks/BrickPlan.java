@@ -7,13 +7,13 @@ import dev.cuboid.Extent;
  * is the same on every device and machine.
  */
 public final class BrickPlan {
-  final Tiling tiling;
+  final Strips strips;
   private final int workersPerDevice;
   private final long deviceBytes;
   private final long hostBytes;
 
-  BrickPlan(Tiling tiling, int workersPerDevice, long deviceBytes, long hostBytes) {
-    this.tiling = tiling;
+  BrickPlan(Strips strips, int workersPerDevice, long deviceBytes, long hostBytes) {
+    this.strips = strips;
     this.workersPerDevice = workersPerDevice;
     this.deviceBytes = deviceBytes;
     this.hostBytes = hostBytes;
@@ -21,12 +21,12 @@ public final class BrickPlan {
 
   /** Returns the size of a full brick, without any halo. */
   public Extent brickExtent() {
-    return tiling.brick();
+    return strips.bricks().brick();
   }
 
   /** Returns the number of bricks in the whole. */
   public long brickCount() {
-    return tiling.count();
+    return strips.bricks().count();
   }
 
   /** Returns how many bricks each device works on at a time. */

@@ -6,6 +6,7 @@ import dev.cuboid.bricks.Description.Output;
 import dev.cuboid.bricks.Description.Range;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -15,11 +16,11 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run. Each worker is a thread that takes a brick through upload, work and download with
- * blocking calls, so the steps of different bricks overlap.
+ * One run. Each worker is a thread that takes a strip through upload, work and download with
+ * blocking calls, so the steps of different strips overlap.
  */
 final class BrickRun<G extends Grid, R> {
-  /** The bricks that each worker may get ahead of a slow one, unless their results take room. */
+  /** The strips that each worker may get ahead of a slow one, unless their results take room. */
   private static final int LEAD_PER_WORKER = 4;
 
   private final Class<G> kind;
@@ -28,6 +29,7 @@ final class BrickRun<G extends Grid, R> {
   private final BrickWorker.Setup<? extends BrickReduction<G, R>> setup;
   private final Reach reach;
   private final BrickPlan plan;
+  private final Range range;
   private final int workerCount;
   private final long window;
   private final Schedule<R> schedule;
@@ -54,27 +56,28 @@ final class BrickRun<G extends Grid, R> {
     this.setup = setup;
     reach = new Reach(description);
     plan = new Planner(description, reach).plan();
-    Range range = checkedRange();
-    workerCount = (int) Math.min((long) plan.workersPerDevice() * devices.size(), range.count());
+    range = checkedRange();
+    Range strips = plan.strips.covering(range);
+    workerCount = (int) Math.min((long) plan.workersPerDevice() * devices.size(), strips.count());
     window = window();
-    schedule = new Schedule<>(description, range, window, combine);
+    schedule = new Schedule<>(description, strips, range.count(), window, combine);
   }
 
   private Range checkedRange() {
-    Range range = description.range;
-    if (range == null) {
+    Range wanted = description.range;
+    if (wanted == null) {
       return new Range(0, plan.brickCount());
     }
-    if (range.first() > plan.brickCount() - range.count()) {
+    if (wanted.first() > plan.brickCount() - wanted.count()) {
       throw new IndexOutOfBoundsException(
           "%d bricks from number %d on are not among the %d of the plan"
-              .formatted(range.count(), range.first(), plan.brickCount()));
+              .formatted(wanted.count(), wanted.first(), plan.brickCount()));
     }
-    if (plan.hostBytes() > 0 && range.count() < plan.brickCount()) {
+    if (plan.hostBytes() > 0 && wanted.count() < plan.brickCount()) {
       throw new IllegalArgumentException(
           "a range of bricks cannot overwrite an input whose halo the other bricks need");
     }
-    return range;
+    return wanted;
   }
 
   /** The plan has room for the results of one device's workers; the budget may hold more. */
@@ -83,8 +86,8 @@ final class BrickRun<G extends Grid, R> {
     if (output == null || plan.hostBytes() == 0) {
       return (long) LEAD_PER_WORKER * workerCount;
     }
-    long brickBytes = plan.brickExtent().elements() * output.operand().elementBytes();
-    long spare = (description.hostBudget - plan.hostBytes()) / brickBytes;
+    long stripBytes = plan.strips.tiling().brick().elements() * output.operand().elementBytes();
+    long spare = (description.hostBudget - plan.hostBytes()) / stripBytes;
     return Math.min(workerCount, plan.workersPerDevice() + spare);
   }
 
@@ -93,10 +96,10 @@ final class BrickRun<G extends Grid, R> {
       throw interrupted();
     }
     Output output = description.output;
-    try (Results opened = output == null ? null : new Results(output, plan.tiling, reach)) {
+    try (Results opened =
+        output == null ? null : new Results(output, plan.strips.tiling(), reach)) {
       results = opened;
       schedule.begin();
-      rethrowFailure();
       if (opened != null) {
         opened.reserve(devices.get(0), window);
       }
@@ -113,7 +116,7 @@ final class BrickRun<G extends Grid, R> {
 
   private void runWorkers() {
     // If all uploaded at once they would stay in step, and use one direction of the bus at a time.
-    int uploaders = (plan.workersPerDevice() + 1) / 2;
+    int uploaders = Math.max(1, plan.workersPerDevice() / 2);
     List<Semaphore> uploads = devices.stream().map(device -> new Semaphore(uploaders)).toList();
     Thread[] threads = new Thread[workerCount];
     for (int i = 0; i < workerCount; i++) {
@@ -159,12 +162,12 @@ final class BrickRun<G extends Grid, R> {
     try {
       long share = description.deviceBudget / plan.workersPerDevice();
       worker = new BrickWorker(device, plan.brickExtent(), share);
-      BrickLoader<G> loader = new BrickLoader<>(kind, description, plan.tiling, worker, uploads);
+      Workbench<G> bench = new Workbench<>(kind, description, plan.strips, worker);
       BrickReduction<G, R> function = Objects.requireNonNull(setup.setUp(worker), "the function");
       hasMet = true;
       meeting.arriveAndAwaitAdvance();
       for (long index; (index = schedule.claim()) != Schedule.NONE; ) {
-        process(plan.tiling.place(index), loader, function);
+        process(index, bench, function, uploads);
       }
     } catch (Exception | Error failure) {
       fail(failure);
@@ -178,22 +181,37 @@ final class BrickRun<G extends Grid, R> {
     }
   }
 
-  private void process(Place place, BrickLoader<G> loader, BrickReduction<G, R> function) {
-    Brick<G> brick;
-    R result;
+  private void process(
+      long index, Workbench<G> bench, BrickReduction<G, R> function, Semaphore uploads) {
+    List<Place> bricks = plan.strips.bricksOf(index, range);
+    Place strip = Strips.join(bricks);
+    List<R> brickResults = new ArrayList<>();
+    Place current = strip;
     try {
-      brick = loader.load(place);
-      result = Objects.requireNonNull(function.apply(brick), "the brick's result");
-      if (results != null) {
-        results.put(place, brick.output());
+      uploads.acquireUninterruptibly();
+      try {
+        bench.load(strip);
+      } finally {
+        uploads.release();
       }
-      brick.stream().synchronize();
+      for (Place brick : bricks) {
+        if (!schedule.goesOn()) {
+          return;
+        }
+        current = brick;
+        brickResults.add(
+            Objects.requireNonNull(bench.apply(function, strip, brick), "the brick's result"));
+      }
+      current = strip;
+      if (results != null) {
+        results.put(strip, bench.output(strip));
+      }
     } catch (Exception | Error failure) {
-      throw new BrickException(place, failure);
+      throw new BrickException(current, failure);
     }
-    long oldestUnfinished = schedule.finish(place.index(), result);
+    long oldestUnfinished = schedule.finish(index, brickResults);
     if (results != null) {
-      results.writeThoseBefore(oldestUnfinished, brick.output());
+      results.writeThoseBefore(oldestUnfinished, bench.output(strip));
     }
   }
 

@@ -12,9 +12,9 @@ import java.io.IOException;
  * A volume or image of any size that bricks are read from or written to. The static methods view
  * your data without copying it; implement the interface for other formats.
  *
- * <p>Several threads read and write boxes at once. Each box lies inside the store, and the boxes
- * that one run writes never overlap. The grids have the store's type and channels, and their copies
- * are ordered on the right stream already.
+ * <p>Several threads read and write boxes at once. Each box lies inside the store, and may span
+ * several bricks. The boxes that one run writes never overlap. The grids have the store's type and
+ * channels, and their copies are ordered on the right stream already.
  */
 public interface BrickStore {
 

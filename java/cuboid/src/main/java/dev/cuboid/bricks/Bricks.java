@@ -167,7 +167,7 @@ public final class Bricks<G extends Grid> {
     return with(next -> next.hostBudget = bytes);
   }
 
-  /** Sets the most bricks that each device works on at a time, from 1 to 64. The default is 4. */
+  /** Sets the most bricks that each device works on at a time, from 1 to 64. The default is 3. */
   public Bricks<G> withWorkersPerDevice(int workers) {
     if (workers < 1 || workers > MAX_WORKERS_PER_DEVICE) {
       throw new IllegalArgumentException(

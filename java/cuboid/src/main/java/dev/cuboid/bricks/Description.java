@@ -2,10 +2,10 @@ package dev.cuboid.bricks;
 
 import dev.cuboid.Boundary;
 import dev.cuboid.Extent;
+import dev.cuboid.Storage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,11 @@ final class Description {
 
   record Output(BrickStore store, Operand operand) {}
 
-  record Range(long first, long count) {}
+  record Range(long first, long count) {
+    long end() {
+      return first + count;
+    }
+  }
 
   final List<Input> inputs = new ArrayList<>();
   final List<Operand> scratch = new ArrayList<>();
@@ -27,7 +31,7 @@ final class Description {
   @Nullable Extent brickExtent;
   @Nullable Range range;
   boolean padded;
-  int workersPerDevice = 4;
+  int workersPerDevice = 3;
   long deviceBudget = 2L << 30;
   long hostBudget = 1L << 30;
   ToLongFunction<Extent> workerBytes = brick -> 0;
@@ -55,18 +59,25 @@ final class Description {
     return copy;
   }
 
+  /** The inputs, any output, and then the scratch grids. */
   List<Operand> operands() {
-    List<Operand> all = new ArrayList<>(scratch);
+    List<Operand> all = new ArrayList<>();
     inputs.forEach(input -> all.add(input.operand()));
     if (output != null) {
       all.add(output.operand());
     }
+    all.addAll(scratch);
     return all;
   }
 
-  /** The sizes that bricks have on the device, before their halo. */
-  Set<Extent> extentsOnDevice(Tiling tiling) {
-    return padded ? Set.of(tiling.brick()) : tiling.extents();
+  /** What strips of several bricks look like on the device: the inputs, then any output. */
+  List<Operand> stripOperands() {
+    List<Operand> all = new ArrayList<>();
+    inputs.forEach(input -> all.add(input.operand().as(input.operand().halo(), Storage.PITCHED)));
+    if (output != null) {
+      all.add(output.operand().as(Halo.NONE, Storage.PITCHED));
+    }
+    return all;
   }
 
   /** The sides of the whole, which all the stores must agree on. */

@@ -7,7 +7,6 @@ import static dev.cuboid.bricks.Axes.Z;
 import dev.cuboid.Boundary;
 import dev.cuboid.Extent;
 import dev.cuboid.Grid;
-import dev.cuboid.bricks.Brick.Views;
 import dev.cuboid.bricks.Description.Input;
 import java.io.IOException;
 import java.util.List;
@@ -59,18 +58,14 @@ final class InputLoader {
     this.buffer = buffer;
   }
 
-  Views load(Place place) throws IOException {
-    Views views = buffer.viewsFor(place);
-    Grid brick = Grids.corner(views.withHalo(), halo.around(place.extent()));
+  void load(Place place) throws IOException {
+    Grid brick = buffer.prepare(place);
     Window[] windows = windowsOf(place);
     Extent loaded = new Extent(windows[X].length(), windows[Y].length(), windows[Z].length());
     boolean isConstant = boundary.rule() == Boundary.Rule.CONSTANT;
     boolean fillsHalo = isConstant && !loaded.equals(brick.extent());
-    if (buffer.hasPadding(place)) {
-      buffer.fill(place, 0);
-      if (fillsHalo) {
-        brick.fill(boundary.value());
-      }
+    if (fillsHalo && buffer.hasPadding(place)) {
+      brick.fill(boundary.value());
     } else if (fillsHalo) {
       buffer.fill(place, boundary.value());
     }
@@ -78,7 +73,6 @@ final class InputLoader {
     if (!isConstant) {
       extend(brick, windows, loaded);
     }
-    return views;
   }
 
   private Window[] windowsOf(Place place) {

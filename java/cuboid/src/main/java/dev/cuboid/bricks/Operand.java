@@ -24,6 +24,11 @@ record Operand(boolean is3D, ElementType type, int channels, Halo halo, Storage 
     halo = new Halo(halo.x(), halo.y(), is3D ? halo.z() : 0);
   }
 
+  /** The same elements in another kind of grid. */
+  Operand as(Halo otherHalo, Storage otherStorage) {
+    return new Operand(is3D, type, channels, otherHalo, otherStorage);
+  }
+
   int elementBytes() {
     return type.bytes() * channels;
   }

@@ -13,11 +13,19 @@ import java.util.List;
  * axis that costs least to cut until the bricks fit the budgets and are small enough to overlap.
  */
 final class Planner {
-  /** Large enough to move at the speed of the bus, and small enough to fill the pipeline soon. */
-  private static final long PREFERRED_BYTES = 32L << 20;
+  /** Large copies run nearer the speed of the bus, but few bricks overlap less. */
+  private static final int PREFERRED_BRICKS = 12;
+
+  private static final long SMALLEST_PREFERRED_BYTES = 16L << 20;
+  private static final long LARGEST_PREFERRED_BYTES = 128L << 20;
+
+  /** Rows of this length copy nearly as fast as a block with no gaps. */
+  private static final int LONG_ROW_BYTES = 8192;
+
+  private static final int STRIPS_PER_WORKER = 3;
 
   /** What halos may add to the work, before bricks stay larger than preferred. */
-  private static final double TOLERATED_WASTE = 1.25;
+  private static final double TOLERATED_WASTE = 1.15;
 
   /** What a cut along each axis costs, as so many elements of halo: short rows copy slowly. */
   private static final double[] CUT_COST = {1024, 32, 0.25};
@@ -45,13 +53,35 @@ final class Planner {
     }
   }
 
-  /** Takes as many workers as fit, unless their bricks would be far smaller than they need be. */
   BrickPlan plan() {
+    return withStrips(mostWorkers());
+  }
+
+  /** Lets narrow bricks travel together, if the budgets allow it and every worker stays busy. */
+  private BrickPlan withStrips(BrickPlan plan) {
+    Tiling bricks = plan.strips.bricks();
+    int workers = plan.workersPerDevice();
+    int narrowest = operands.stream().mapToInt(Operand::elementBytes).min().orElseThrow();
+    long forLongRows = Axes.divideRoundingUp(LONG_ROW_BYTES, (long) bricks.side(X) * narrowest);
+    long most = Math.min(forLongRows, LARGEST_PREFERRED_BYTES / bytesOf(bricks.brick().elements()));
+    for (; most > 1; most /= 2) {
+      long inRow = Axes.divideRoundingUp(bricks.count(X), most);
+      Strips strips = new Strips(bricks, (int) Axes.divideRoundingUp(bricks.count(X), inRow));
+      BrickPlan joined = measure(strips, workers);
+      if (fits(joined) && strips.tiling().count() >= (long) STRIPS_PER_WORKER * workers) {
+        return joined;
+      }
+    }
+    return plan;
+  }
+
+  /** Takes as many workers as fit, unless their bricks would be far smaller than they need be. */
+  private BrickPlan mostWorkers() {
     BrickPlan alone = planFor(1);
     checkBudgets(alone);
     for (int workers = description.workersPerDevice; workers > 1; workers--) {
       BrickPlan plan = planFor(workers);
-      if (fits(plan) && waste(plan.tiling) <= 2 * waste(alone.tiling)) {
+      if (fits(plan) && waste(plan.strips.bricks()) <= 2 * waste(alone.strips.bricks())) {
         return plan;
       }
     }
@@ -67,7 +97,7 @@ final class Planner {
     BrickPlan lastFit = null;
     while (true) {
       lastFit = fits(plan) ? plan : lastFit;
-      Tiling tiling = plan.tiling;
+      Tiling tiling = plan.strips.bricks();
       int axis =
           plan.hostBytes() > description.hostBudget ? outermostCut(tiling) : cheapestCut(tiling);
       if (axis < 0) {
@@ -119,8 +149,14 @@ final class Planner {
   }
 
   private boolean isSmall(Tiling tiling) {
-    int widest = operands.stream().mapToInt(Operand::elementBytes).max().orElseThrow();
-    return tiling.brick().elements() * widest <= PREFERRED_BYTES;
+    long share = bytesOf(volume[X] * volume[Y] * volume[Z]) / PREFERRED_BRICKS;
+    long preferred = Math.max(SMALLEST_PREFERRED_BYTES, Math.min(share, LARGEST_PREFERRED_BYTES));
+    return bytesOf(tiling.brick().elements()) <= preferred;
+  }
+
+  /** In the operand whose elements are widest. */
+  private long bytesOf(long elements) {
+    return elements * operands.stream().mapToInt(Operand::elementBytes).max().orElseThrow();
   }
 
   /** The elements that are read, as a multiple of those in the volume. */
@@ -133,6 +169,11 @@ final class Planner {
   }
 
   private BrickPlan measure(Tiling tiling, int mostWorkers) {
+    return measure(new Strips(tiling, 1), mostWorkers);
+  }
+
+  private BrickPlan measure(Strips strips, int mostWorkers) {
+    Tiling tiling = strips.bricks();
     int workers = (int) Math.min(mostWorkers, tiling.count());
     long workerBytes = description.workerBytes.applyAsLong(tiling.brick());
     if (workerBytes < 0) {
@@ -140,18 +181,27 @@ final class Planner {
           "withWorkerBytes gave %d bytes for bricks of %s".formatted(workerBytes, tiling.brick()));
     }
     for (Operand operand : operands) {
-      for (Extent extent : BrickBuffer.allocations(operand, description, tiling)) {
+      for (Extent extent : BrickBuffer.allocations(operand, tiling, description.padded)) {
         workerBytes = Bytes.plus(workerBytes, operand.bytes(extent));
       }
     }
-    Output output = description.output;
-    long waiting = reach.mostWaiting(tiling);
-    long hostBytes = 0;
-    if (output != null && waiting > 0) {
-      long brickBytes = tiling.brick().elements() * output.operand().elementBytes();
-      hostBytes = Bytes.times(Math.min(waiting + workers, tiling.count()), brickBytes);
+    if (!strips.areSingleBricks()) {
+      for (Operand operand : description.stripOperands()) {
+        workerBytes = Bytes.plus(workerBytes, operand.bytes(strips.tiling().brick()));
+      }
     }
-    return new BrickPlan(tiling, workers, Bytes.times(workerBytes, workers), hostBytes);
+    long deviceBytes = Bytes.times(workerBytes, workers);
+    return new BrickPlan(strips, workers, deviceBytes, hostBytes(strips.tiling(), workers));
+  }
+
+  private long hostBytes(Tiling strips, int workers) {
+    Output output = description.output;
+    long waiting = reach.mostWaiting(strips);
+    if (output == null || waiting == 0) {
+      return 0;
+    }
+    long stripBytes = strips.brick().elements() * output.operand().elementBytes();
+    return Bytes.times(Math.min(waiting + workers, strips.count()), stripBytes);
   }
 
   private boolean fits(BrickPlan plan) {

@@ -14,8 +14,9 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes output bricks to their store. If that would overwrite elements that another brick has yet
- * to read, they wait in pinned host memory, of which there is a fixed number of slots.
+ * Takes {@linkplain Strips strips} of output to their store. If that would overwrite elements that
+ * another brick has yet to read, they wait in pinned host memory, of which there is a fixed number
+ * of slots.
  */
 final class Results implements AutoCloseable {
   private record Waiting(Place place, Grid slot, long lastReader) {}
@@ -31,9 +32,7 @@ final class Results implements AutoCloseable {
       new PriorityQueue<>(Comparator.comparingLong(Waiting::lastReader));
 
   Results(Description.Output output, Tiling tiling, Reach reach) throws IOException {
-    Operand brick = output.operand();
-    slotKind =
-        new Operand(brick.is3D(), brick.type(), brick.channels(), Halo.NONE, Storage.PINNED_HOST);
+    slotKind = output.operand().as(Halo.NONE, Storage.PINNED_HOST);
     mustWait = reach.mostWaiting(tiling) > 0;
     this.tiling = tiling;
     this.reach = reach;
@@ -56,10 +55,12 @@ final class Results implements AutoCloseable {
   void put(Place place, Grid brick) throws IOException, InterruptedException {
     if (!mustWait) {
       writer.write(brick, place.x(), place.y(), place.z());
+      brick.stream().synchronize();
       return;
     }
     Grid slot = takeSlot();
     brick.copyTo(Grids.onStreamOf(brick, Grids.corner(slot, place.extent())));
+    brick.stream().synchronize();
     synchronized (this) {
       waiting.add(new Waiting(place, slot, reach.lastReader(tiling, place)));
     }

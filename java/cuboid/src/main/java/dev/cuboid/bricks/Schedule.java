@@ -2,6 +2,7 @@ package dev.cuboid.bricks;
 
 import dev.cuboid.bricks.Description.Range;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -9,62 +10,80 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands bricks to workers in order, and combines their results in that order too, so that a sum of
- * floats is the same in every run. Workers stay within a window of the oldest unfinished brick,
- * which bounds what waits in memory.
+ * Hands strips to workers in order, and combines their bricks' results in that order too, so that a
+ * sum of floats is the same in every run. Workers stay within a window of the oldest unfinished
+ * strip, which bounds what waits in memory.
  */
 final class Schedule<R> {
   static final long NONE = -1;
 
   private final Description description;
-  private final Range range;
+  private final long end;
+  private final long brickCount;
   private final long window;
   private final BinaryOperator<R> combine;
-  private final Map<Long, R> earlyResults = new HashMap<>();
+  private final Map<Long, List<R>> earlyResults = new HashMap<>();
   private long next;
   private long oldestUnfinished;
   private long finished;
   private @Nullable R result;
   private @Nullable Throwable failure;
 
-  Schedule(Description description, Range range, long window, BinaryOperator<R> combine) {
+  Schedule(
+      Description description,
+      Range strips,
+      long brickCount,
+      long window,
+      BinaryOperator<R> combine) {
     this.description = description;
-    this.range = range;
+    this.brickCount = brickCount;
     this.window = window;
     this.combine = combine;
-    next = range.first();
-    oldestUnfinished = range.first();
+    next = strips.first();
+    oldestUnfinished = strips.first();
+    end = strips.end();
   }
 
   synchronized void begin() {
-    description.progress.onProgress(0, range.count());
-    checkCancellation();
+    description.progress.onProgress(0, brickCount);
   }
 
-  /** The number of the next brick, or {@link #NONE} once the run is over or has failed. */
+  /** The number of the next strip, or {@link #NONE} once the run is over or has failed. */
   synchronized long claim() throws InterruptedException {
-    long end = range.first() + range.count();
     while (failure == null && next < end && next - oldestUnfinished >= window) {
       wait();
     }
-    checkCancellation();
-    return failure == null && next < end ? next++ : NONE;
+    return goesOn() && next < end ? next++ : NONE;
   }
 
-  /** Records a brick's result. Returns the number that all bricks before are finished. */
-  synchronized long finish(long index, R brickResult) {
-    earlyResults.put(index, brickResult);
-    for (R oldest; (oldest = earlyResults.remove(oldestUnfinished)) != null; oldestUnfinished++) {
-      result =
-          result == null
-              ? oldest
-              : Objects.requireNonNull(combine.apply(result, oldest), "the combined result");
+  /** Whether the run has neither failed nor been cancelled. */
+  synchronized boolean goesOn() {
+    if (failure == null && description.cancelled.getAsBoolean()) {
+      fail(
+          new CancellationException(
+              "cancelled after %d of %d bricks".formatted(finished, brickCount)));
+    }
+    return failure == null;
+  }
+
+  /** Records the results of a strip's bricks. Returns the oldest strip that is not finished. */
+  synchronized long finish(long strip, List<R> results) {
+    earlyResults.put(strip, results);
+    for (; earlyResults.containsKey(oldestUnfinished); oldestUnfinished++) {
+      earlyResults.remove(oldestUnfinished).forEach(this::accumulate);
     }
     notifyAll();
-    if (failure == null) {
-      description.progress.onProgress(++finished, range.count());
+    for (int i = 0; i < results.size() && failure == null; i++) {
+      description.progress.onProgress(++finished, brickCount);
     }
     return oldestUnfinished;
+  }
+
+  private void accumulate(R later) {
+    result =
+        result == null
+            ? later
+            : Objects.requireNonNull(combine.apply(result, later), "the combined result");
   }
 
   /** Stops the run. The first failure is the one that the caller gets. */
@@ -83,13 +102,5 @@ final class Schedule<R> {
 
   synchronized R result() {
     return Objects.requireNonNull(result);
-  }
-
-  private void checkCancellation() {
-    if (failure == null && description.cancelled.getAsBoolean()) {
-      fail(
-          new CancellationException(
-              "cancelled after %d of %d bricks".formatted(finished, range.count())));
-    }
   }
 }

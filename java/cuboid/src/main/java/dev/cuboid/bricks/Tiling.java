@@ -26,6 +26,11 @@ final class Tiling {
     brick = Axes.extent(sides);
   }
 
+  /** The same volume in bricks of another size. */
+  Tiling resized(Extent wanted) {
+    return new Tiling(volume, wanted);
+  }
+
   Extent brick() {
     return brick;
   }

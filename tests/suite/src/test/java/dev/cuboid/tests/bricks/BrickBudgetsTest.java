@@ -125,7 +125,7 @@ class BrickBudgetsTest {
   void aGivenExtentGetsFewerWorkersBeforeItIsRefused() {
     Bricks<Volume3D> given = apart.withBrickExtent(new Extent(100, 40, 6));
     long one = 512L * (44 * 10 + 40 * 6);
-    assertEquals(4, given.plan().workersPerDevice());
+    assertEquals(3, given.plan().workersPerDevice());
     assertEquals(2, given.withDeviceBudget(3 * one - 1).plan().workersPerDevice());
     assertRefused("needs " + one + " bytes", given.withDeviceBudget(one - 1)::plan);
   }

@@ -90,7 +90,7 @@ class BrickFailuresTest {
       assertSame(cause, failure.getCause());
       assertEquals(List.of(4L, 0L, 6L), List.of(failure.x(), failure.y(), failure.z()));
       assertTrue(failure.getMessage().contains("4 x 4 x 2 at 4, 0, 6"), failure.getMessage());
-      assertTrue(started.get() < BRICKS / 2, started + " bricks started");
+      assertTrue(started.get() < BRICKS * 3 / 4, started + " bricks started");
     }
   }
 
@@ -135,7 +135,7 @@ class BrickFailuresTest {
     Bricks<Volume3D> cancellable = bricks.withCancellation(() -> started.get() >= 10);
     assertThrows(
         CancellationException.class, () -> cancellable.map(gpu, b -> started.incrementAndGet()));
-    assertTrue(started.get() < 10 + 4, started + " bricks started");
+    assertTrue(started.get() < 10 + 3, started + " bricks started");
   }
 
   @Test

@@ -104,6 +104,26 @@ class BrickWorkersTest {
   }
 
   @Test
+  void narrowBricksAreReadTogetherOnlyIfTheBudgetHasRoom(Device gpu) {
+    Extent whole = new Extent(5000, 6, 2);
+    float[] input = Shifts.ramp(whole);
+    float[] expected = Shifts.box(input, whole, Boundary.WRAP, -1, -1, -1, whole);
+    Bricks<Volume3D> roomy =
+        Bricks.in3D()
+            .withInput(Shifts.store(input, whole), Halo.of(1), Boundary.WRAP)
+            .withOutput(Shifts.store(input, whole))
+            .withBrickExtent(new Extent(450, 2, 1));
+    long alone = 3 * 2048L * (4 * 3 + 2);
+    assertTrue(roomy.plan().deviceBytes() > alone);
+    assertEquals(alone, roomy.withDeviceBudget(alone).plan().deviceBytes());
+    assertEquals(3, roomy.withDeviceBudget(alone).plan().workersPerDevice());
+
+    roomy.map(gpu, brick -> Shifts.copyFrom(brick, 0, 0, 0));
+
+    assertArrayEquals(expected, input);
+  }
+
+  @Test
   @EmulatorOnly
   void severalDevicesShareARunInPlace(Device gpu) {
     float[] expected = Shifts.box(voxels, WHOLE, Boundary.REFLECT, 1, -1, 1, WHOLE);

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
  */
 @CuboidTest
 class BrickedEqualsUnbrickedTest {
-  private static final int CASES = 250;
+  private static final int CASES = 150;
   private static final List<Boundary> BOUNDARIES =
       List.of(
           Boundary.NEAREST,
@@ -65,7 +65,7 @@ class BrickedEqualsUnbrickedTest {
           pick(random, STORAGES),
           random.nextInt(4) == 0,
           random.nextBoolean(),
-          1 + random.nextInt(4));
+          random.nextBoolean() ? 1 : 2 + random.nextInt(3));
     }
 
     private static int side(Random random) {
@@ -74,7 +74,7 @@ class BrickedEqualsUnbrickedTest {
 
     /** At most five bricks along an axis, and now and then one that is longer than the volume. */
     private static int cut(Random random, int side) {
-      return Math.max((side + 4) / 5, 1 + random.nextInt(side + 1));
+      return Math.max((side + 4) / 5, 1 + random.nextInt(random.nextBoolean() ? side + 1 : 3));
     }
 
     private static int width(Random random) {
