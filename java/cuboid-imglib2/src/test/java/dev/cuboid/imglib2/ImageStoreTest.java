@@ -1,0 +1,146 @@
+package dev.cuboid.imglib2;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.cuboid.Boundary;
+import dev.cuboid.Device;
+import dev.cuboid.Extent;
+import dev.cuboid.bricks.Bricks;
+import dev.cuboid.bricks.Halo;
+import dev.cuboid.junit.CuboidTest;
+import java.util.List;
+import java.util.Random;
+import net.imglib2.Cursor;
+import net.imglib2.RandomAccess;
+import net.imglib2.RandomAccessibleInterval;
+import net.imglib2.img.Img;
+import net.imglib2.img.ImgFactory;
+import net.imglib2.img.array.ArrayImgFactory;
+import net.imglib2.img.array.ArrayImgs;
+import net.imglib2.img.cell.CellImgFactory;
+import net.imglib2.img.planar.PlanarImgFactory;
+import net.imglib2.type.NativeType;
+import net.imglib2.type.numeric.RealType;
+import net.imglib2.type.numeric.integer.ByteType;
+import net.imglib2.type.numeric.integer.IntType;
+import net.imglib2.type.numeric.integer.ShortType;
+import net.imglib2.type.numeric.integer.UnsignedByteType;
+import net.imglib2.type.numeric.integer.UnsignedIntType;
+import net.imglib2.type.numeric.integer.UnsignedShortType;
+import net.imglib2.type.numeric.real.DoubleType;
+import net.imglib2.type.numeric.real.FloatType;
+import net.imglib2.view.Views;
+import org.junit.jupiter.api.Test;
+
+/** Shifts images by one pixel along each axis, and compares with ImgLib2's own mirrored view. */
+@CuboidTest
+class ImageStoreTest {
+  private static final Extent BRICK = new Extent(6, 4, 3);
+
+  @Test
+  void everyTypeGoesBetweenEveryKindOfImage(Device gpu) {
+    checkKinds(gpu, new UnsignedByteType());
+    checkKinds(gpu, new ByteType());
+    checkKinds(gpu, new UnsignedShortType());
+    checkKinds(gpu, new ShortType());
+    checkKinds(gpu, new UnsignedIntType());
+    checkKinds(gpu, new IntType());
+    checkKinds(gpu, new FloatType());
+    checkKinds(gpu, new DoubleType());
+  }
+
+  @Test
+  void anImageMayBeItsOwnOutput(Device gpu) {
+    for (ImgFactory<FloatType> kind : kinds(new FloatType())) {
+      Img<FloatType> image = random(kind.create(13, 9, 7));
+      Img<FloatType> before = image.copy();
+      shift(gpu, image, image, BRICK);
+      assertShifted(before, image);
+    }
+  }
+
+  @Test
+  void aViewStartsAtItsMinimum(Device gpu) {
+    Img<FloatType> whole = random(ArrayImgs.floats(20, 15, 9));
+    var view = Views.interval(whole, new long[] {3, 2, 1}, new long[] {15, 10, 7});
+    Img<FloatType> result = ArrayImgs.floats(13, 9, 7);
+    shift(gpu, view, result, BRICK);
+    assertShifted(Views.zeroMin(view), result);
+  }
+
+  @Test
+  void aLargeBrickOfA2DImageMovesInChunks(Device gpu) {
+    ImgFactory<ShortType> cells = new CellImgFactory<>(new ShortType(), 100);
+    Img<ShortType> image = random(cells.create(1100, 600));
+    Img<ShortType> result = cells.create(1100, 600);
+    Bricks.in2D()
+        .withInput(ImgLib2.store(image), Halo.of(1), Boundary.MIRROR)
+        .withOutput(ImgLib2.store(result))
+        .map(gpu, brick -> brick.inputWithHalo().region(0, 0, 1100, 600).copyTo(brick.output()));
+    assertShifted(image, result);
+  }
+
+  @Test
+  void refusesOtherTypesAndDimensions() {
+    var type =
+        assertThrows(IllegalArgumentException.class, () -> ImgLib2.store(ArrayImgs.bits(4, 4)));
+    assertTrue(type.getMessage().contains("BitType"), type.getMessage());
+    var dimensions =
+        assertThrows(
+            IllegalArgumentException.class, () -> ImgLib2.store(ArrayImgs.floats(2, 2, 2, 2)));
+    assertTrue(dimensions.getMessage().contains("not 4"), dimensions.getMessage());
+  }
+
+  private static <T extends NativeType<T> & RealType<T>> void checkKinds(Device gpu, T type) {
+    for (ImgFactory<T> from : kinds(type)) {
+      for (ImgFactory<T> to : kinds(type)) {
+        Img<T> image = random(from.create(13, 9, 7));
+        Img<T> result = to.create(13, 9, 7);
+        shift(gpu, image, result, BRICK);
+        assertShifted(image, result);
+      }
+    }
+  }
+
+  private static <T extends NativeType<T>> List<ImgFactory<T>> kinds(T type) {
+    return List.of(
+        new ArrayImgFactory<>(type), new PlanarImgFactory<>(type), new CellImgFactory<>(type, 5));
+  }
+
+  private static <T extends RealType<T>> Img<T> random(Img<T> image) {
+    Random random = new Random(3);
+    image.forEach(pixel -> pixel.setReal(1f + random.nextInt(120)));
+    return image;
+  }
+
+  private static <T extends NativeType<T>> void shift(
+      Device gpu, RandomAccessibleInterval<T> from, RandomAccessibleInterval<T> to, Extent size) {
+    Bricks.in3D()
+        .withInput(ImgLib2.store(from), Halo.of(1), Boundary.MIRROR)
+        .withOutput(ImgLib2.store(to))
+        .withBrickExtent(size)
+        .map(
+            gpu,
+            brick -> {
+              Extent part = brick.extent();
+              brick
+                  .inputWithHalo()
+                  .region(0, 0, 0, part.width(), part.height(), part.depth())
+                  .copyTo(brick.output());
+            });
+  }
+
+  private static <T extends RealType<T>> void assertShifted(
+      RandomAccessibleInterval<T> image, Img<T> result) {
+    RandomAccess<T> expected = Views.extendMirrorSingle(image).randomAccess();
+    for (Cursor<T> actual = result.localizingCursor(); actual.hasNext(); ) {
+      actual.fwd();
+      for (int axis = 0; axis < result.numDimensions(); axis++) {
+        expected.setPosition(actual.getLongPosition(axis) - 1, axis);
+      }
+      assertEquals(expected.get().getRealDouble(), actual.get().getRealDouble());
+    }
+  }
+}

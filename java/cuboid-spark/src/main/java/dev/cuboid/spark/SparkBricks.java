@@ -1,0 +1,177 @@
+package dev.cuboid.spark;
+
+import dev.cuboid.Grid;
+import dev.cuboid.RawFile;
+import dev.cuboid.RawFileWriter;
+import dev.cuboid.bricks.BrickFunction;
+import dev.cuboid.bricks.BrickPlan;
+import dev.cuboid.bricks.BrickReduction;
+import dev.cuboid.bricks.BrickStore;
+import dev.cuboid.bricks.BrickWorker;
+import dev.cuboid.bricks.Bricks;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs {@link Bricks} as Spark tasks, over files that every executor sees under the same paths.
+ *
+ * <p>Each task takes a range of bricks to the GPU that Spark gives it, so {@code
+ * spark.task.resource.gpu.amount} must be set. The budgets hold for each task. The driver needs no
+ * GPU.
+ *
+ * <p>Tasks may be retried or run twice: they write their own boxes of a hidden file, which the
+ * driver names when all have succeeded and deletes otherwise. Spark reports a failed job with a
+ * {@code SparkException}.
+ *
+ * <p>The lambdas are sent to the executors, so what they capture must be serializable: capture a
+ * path as a string. Instances are immutable.
+ *
+ * @param <G> what bricks are: {@code Volume3D} or {@code Array2D}
+ */
+public final class SparkBricks<G extends Grid> {
+  /**
+   * Describes a run around the output that it is given, on the driver and in each task.
+   *
+   * @param <G> what bricks are
+   */
+  @FunctionalInterface
+  public interface WithOutput<G extends Grid>
+      extends Function<BrickStore, Bricks<G>>, Serializable {}
+
+  /**
+   * Describes a run that has no output, on the driver and in each task.
+   *
+   * @param <G> what bricks are
+   */
+  @FunctionalInterface
+  public interface WithoutOutput<G extends Grid> extends Supplier<Bricks<G>>, Serializable {}
+
+  /**
+   * Prepares a worker of a task.
+   *
+   * @param <F> a {@link BrickFunction} or a {@link BrickReduction}
+   */
+  @FunctionalInterface
+  public interface Setup<F> extends BrickWorker.Setup<F>, Serializable {}
+
+  /**
+   * Combines two results. It must be associative, as each task combines its own first.
+   *
+   * @param <R> a result that Spark can serialize
+   */
+  @FunctionalInterface
+  public interface Combiner<R> extends BinaryOperator<R>, Serializable {}
+
+  /** More tasks than slots even out the load, and lose less with an executor. */
+  private static final int TASKS_PER_SLOT = 4;
+
+  private static final int TASKS_UNSET = 0;
+
+  private record Output<G extends Grid>(RawFile file, byte[] header, WithOutput<G> description) {}
+
+  private final @Nullable Output<G> output;
+  private final @Nullable WithoutOutput<G> description;
+  private final int tasks;
+
+  private SparkBricks(
+      @Nullable Output<G> output, @Nullable WithoutOutput<G> description, int tasks) {
+    this.output = output;
+    this.description = description;
+    this.tasks = tasks;
+  }
+
+  /** Describes a job that writes a file with no header. It may replace one of the inputs. */
+  public static <G extends Grid> SparkBricks<G> writing(RawFile file, WithOutput<G> description) {
+    return writing(file, new byte[0], description);
+  }
+
+  /** Describes a job that writes a file, after a header of exactly the file's header bytes. */
+  public static <G extends Grid> SparkBricks<G> writing(
+      RawFile file, byte[] header, WithOutput<G> description) {
+    Objects.requireNonNull(file, "file");
+    Objects.requireNonNull(description, "description");
+    return new SparkBricks<>(new Output<>(file, header.clone(), description), null, TASKS_UNSET);
+  }
+
+  /** Describes a job with no output, for a reduction. */
+  public static <G extends Grid> SparkBricks<G> reading(WithoutOutput<G> description) {
+    return new SparkBricks<>(null, Objects.requireNonNull(description, "description"), TASKS_UNSET);
+  }
+
+  /** Sets the most tasks. The default is four times Spark's default parallelism. */
+  public SparkBricks<G> withTasks(int tasks) {
+    if (tasks < 1) {
+      throw new IllegalArgumentException("a job has at least 1 task, not " + tasks);
+    }
+    return new SparkBricks<>(output, description, tasks);
+  }
+
+  /**
+   * Applies a function to every brick, and waits.
+   *
+   * @throws UncheckedIOException if the output cannot be created or committed
+   */
+  public void map(JavaSparkContext spark, Setup<BrickFunction<G>> setup) {
+    Objects.requireNonNull(setup, "setup");
+    run(
+        spark,
+        (bricks, devices) -> {
+          bricks.map(devices, setup);
+          return true;
+        });
+  }
+
+  /** Like {@link #map}, and combines the results in the order of the bricks. */
+  public <R> R reduce(
+      JavaSparkContext spark, Setup<BrickReduction<G, R>> setup, Combiner<R> combine) {
+    Objects.requireNonNull(setup, "setup");
+    Objects.requireNonNull(combine, "combine");
+    List<R> results = run(spark, (bricks, devices) -> bricks.reduce(devices, setup, combine));
+    return results.stream().reduce(combine).orElseThrow();
+  }
+
+  private <R> List<R> run(JavaSparkContext spark, BrickTask.Work<G, R> work) {
+    BrickTask.checkGpusAreScheduled(spark.getConf());
+    if (output == null) {
+      return submit(spark, Objects.requireNonNull(description), work);
+    }
+    try (RawFileWriter writer = output.file().newWriter(output.header())) {
+      WithOutput<G> describe = output.description();
+      SharedFile shared = new SharedFile(output.file(), writer.partialPath());
+      List<R> results =
+          submit(
+              spark,
+              () -> describe.apply(shared),
+              (bricks, devices) -> {
+                R result = work.run(bricks, devices);
+                shared.checkWritten();
+                return result;
+              });
+      writer.commit();
+      return results;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private <R> List<R> submit(
+      JavaSparkContext spark, WithoutOutput<G> describe, BrickTask.Work<G, R> work) {
+    BrickPlan plan = describe.get().plan();
+    int wanted = tasks == TASKS_UNSET ? TASKS_PER_SLOT * spark.defaultParallelism() : tasks;
+    int count = (int) Math.min(wanted, plan.brickCount());
+    List<BrickTask.Share> shares = new ArrayList<>();
+    for (int task = 0; task < count; task++) {
+      shares.add(BrickTask.Share.of(plan, task, count));
+    }
+    return spark.parallelize(shares, count).map(new BrickTask<>(describe, work)).collect();
+  }
+}

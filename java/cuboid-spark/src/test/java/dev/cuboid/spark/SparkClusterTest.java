@@ -1,0 +1,207 @@
+package dev.cuboid.spark;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.cuboid.Boundary;
+import dev.cuboid.ElementType;
+import dev.cuboid.Extent;
+import dev.cuboid.RawFile;
+import dev.cuboid.Volume3D;
+import dev.cuboid.bricks.Brick;
+import dev.cuboid.bricks.BrickStore;
+import dev.cuboid.bricks.Bricks;
+import dev.cuboid.bricks.Halo;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkException;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A real Spark with two executor processes, each of which is given an emulated GPU. */
+@Timeout(300)
+class SparkClusterTest {
+  private static final Extent EXTENT = new Extent(21, 10, 13);
+  private static final Extent BRICK = new Extent(8, 5, 4);
+  private static final int BRICKS = 3 * 2 * 4;
+
+  /** Not 0, which a task would also get by ignoring Spark. */
+  private static final int GPU = 1;
+
+  private static JavaSparkContext spark;
+
+  @TempDir Path folder;
+  private final byte[] voxels = new byte[(int) EXTENT.elements()];
+  private Path input;
+
+  @BeforeAll
+  static void startCluster(@TempDir Path home) throws IOException {
+    Path discovery = home.resolve("gpus.sh");
+    Files.writeString(
+        discovery, "#!/bin/sh\necho '{\"name\": \"gpu\", \"addresses\": [\"" + GPU + "\"]}'\n");
+    Files.setPosixFilePermissions(discovery, PosixFilePermissions.fromString("rwx------"));
+    SparkConf conf =
+        new SparkConf()
+            .setMaster("local-cluster[2,1,512]")
+            .setAppName("bricks")
+            .set("spark.ui.enabled", "false")
+            .set("spark.driver.host", "127.0.0.1")
+            .set("spark.task.maxFailures", "2")
+            .set("spark.executor.memory", "512m")
+            .set("spark.executor.extraClassPath", System.getProperty("java.class.path"))
+            .set(
+                "spark.executor.extraJavaOptions",
+                "-XX:TieredStopAtLevel=1 -Dcuboid.driver=emulator -Dcuboid.emulator.devices=2")
+            .set("spark.worker.resource.gpu.amount", "1")
+            .set("spark.worker.resource.gpu.discoveryScript", discovery.toString())
+            .set("spark.executor.resource.gpu.amount", "1")
+            .set("spark.task.resource.gpu.amount", "1");
+    spark = new JavaSparkContext(conf);
+  }
+
+  @AfterAll
+  static void stopCluster() {
+    spark.close();
+  }
+
+  @BeforeEach
+  void writeInput() throws IOException {
+    new Random(6).nextBytes(voxels);
+    input = Files.write(folder.resolve("in.raw"), voxels);
+  }
+
+  @Test
+  void anExecutorLostMidRunChangesNothing(@TempDir Path notes) throws IOException {
+    String death = notes.resolve("death").toString();
+    long driver = ProcessHandle.current().pid();
+
+    List<Long> bricks =
+        shifting(input)
+            .withTasks(5)
+            .reduce(
+                spark,
+                worker ->
+                    brick -> {
+                      assertEquals(GPU, worker.device().ordinal());
+                      long process = ProcessHandle.current().pid();
+                      assertTrue(process != driver);
+                      // The third brick of its task, so that some are written already.
+                      if (brick.index() == 12 && !Files.exists(Path.of(death))) {
+                        Files.writeString(Path.of(death), Long.toString(process));
+                        Runtime.getRuntime().halt(1);
+                      }
+                      shift(brick);
+                      return List.of(brick.index());
+                    },
+                (a, b) -> Stream.concat(a.stream(), b.stream()).toList());
+
+    long lost = Long.parseLong(Files.readString(Path.of(death)));
+    assertFalse(ProcessHandle.of(lost).map(ProcessHandle::isAlive).orElse(false));
+    assertEquals(LongStream.range(0, BRICKS).boxed().toList(), bricks);
+    assertArrayEquals(shifted(), Files.readAllBytes(input));
+    assertEquals(List.of(input), files());
+  }
+
+  @Test
+  void aFailedJobNamesTheBrickAndLeavesNoFile() throws IOException {
+    SparkException failure =
+        assertThrows(
+            SparkException.class,
+            () ->
+                shifting(folder.resolve("out.raw"))
+                    .map(spark, worker -> brick -> assertTrue(brick.index() != 4)));
+
+    assertTrue(failure.getMessage().contains("(8 x 5 x 4 at 8, 5, 0)"), failure.getMessage());
+    assertEquals(List.of(input), files());
+  }
+
+  @Test
+  void aDescriptionThatDropsItsOutputKeepsTheOldFile() throws IOException {
+    String path = input.toString();
+    var job = SparkBricks.writing(raw(path), output -> bricksOf(path)).withTasks(1);
+
+    SparkException failure =
+        assertThrows(SparkException.class, () -> job.map(spark, worker -> brick -> {}));
+
+    assertTrue(failure.getMessage().contains("withOutput"), failure.getMessage());
+    assertArrayEquals(voxels, Files.readAllBytes(input));
+  }
+
+  @Test
+  void reducesWithNoOutput() {
+    String path = input.toString();
+
+    long total =
+        SparkBricks.reading(() -> bricksOf(path))
+            .reduce(spark, worker -> brick -> sum(brick.input().toByteArray()), Long::sum);
+
+    assertEquals(sum(voxels), total);
+  }
+
+  private SparkBricks<Volume3D> shifting(Path output) {
+    String path = input.toString();
+    return SparkBricks.writing(raw(output.toString()), store -> bricksOf(path).withOutput(store));
+  }
+
+  private static Bricks<Volume3D> bricksOf(String path) {
+    return Bricks.in3D()
+        .withInput(BrickStore.of(raw(path)), Halo.of(1), Boundary.WRAP)
+        .withBrickExtent(BRICK)
+        .withWorkersPerDevice(1);
+  }
+
+  private static RawFile raw(String path) {
+    return RawFile.of(Path.of(path), EXTENT, ElementType.INT8);
+  }
+
+  /** Each voxel takes the value of its neighbour at (-1, -1, -1). */
+  private static void shift(Brick<Volume3D> brick) {
+    Extent size = brick.extent();
+    brick
+        .inputWithHalo()
+        .region(0, 0, 0, size.width(), size.height(), size.depth())
+        .copyTo(brick.output());
+  }
+
+  private byte[] shifted() {
+    byte[] shifted = new byte[voxels.length];
+    int width = EXTENT.width();
+    int height = EXTENT.height();
+    for (int i = 0; i < voxels.length; i++) {
+      int x = (i % width + 1) % width;
+      int y = (i / width % height + 1) % height;
+      int z = (i / width / height + 1) % EXTENT.depth();
+      shifted[x + width * (y + height * z)] = voxels[i];
+    }
+    return shifted;
+  }
+
+  private static long sum(byte[] values) {
+    long sum = 0;
+    for (byte value : values) {
+      sum += value;
+    }
+    return sum;
+  }
+
+  private List<Path> files() throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.toList();
+    }
+  }
+}
