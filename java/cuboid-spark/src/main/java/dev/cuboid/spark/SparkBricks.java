@@ -76,6 +76,7 @@ public final class SparkBricks<G extends Grid> {
 
   private static final int TASKS_UNSET = 0;
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and the header is our own copy.
   private record Output<G extends Grid>(RawFile file, byte[] header, WithOutput<G> description) {}
 
   private final @Nullable Output<G> output;

@@ -22,6 +22,7 @@ public final class Benchmarks {
     all.put("launch", LaunchBenchmark::run);
     all.put("compile", CompileBenchmark::run);
     all.put("raw-copies", RawCopyBenchmark::run);
+    all.put("bricks", BricksBenchmark::run);
     all.put("large-file", LargeFileBenchmark::run);
     all.put("stencil", StencilBenchmark::run);
     return all;

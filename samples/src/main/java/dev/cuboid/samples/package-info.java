@@ -1,0 +1,5 @@
+/** Small programs on the object API. */
+@NullMarked
+package dev.cuboid.samples;
+
+import org.jspecify.annotations.NullMarked;
