@@ -173,12 +173,12 @@ impl Sampler {
         Some(index as u64 * [image.element_bytes(), image.row_pitch, image.slice_pitch][axis])
     }
 
-    /// The number of axes that are sampled. A 1D image is a 2D one, read at y = 0.
+    /// The number of axes that are sampled. A 1D image is a 2D one read at y = 0, unless layered.
     fn axes(&self) -> usize {
-        if self.texture.image.shape == Shape::D3 {
-            3
-        } else {
-            2
+        match self.texture.image.shape {
+            Shape::Layered1D => 1,
+            Shape::D3 => 3,
+            _ => 2,
         }
     }
 
@@ -196,7 +196,7 @@ impl Sampler {
 
     /// The offsets and the weights of the texels around a point.
     fn neighbours(&self, coordinates: [u32; 3], layer: u32) -> ([Option<u64>; 8], [i64; 8]) {
-        let mut offsets = [[Some(self.layer_offset(layer)); 2]; 3];
+        let mut offsets = [0, 0, self.layer_offset(layer)].map(|offset| [Some(offset); 2]);
         let mut fractions = [0; 3];
         for axis in 0..self.axes() {
             // Texel centres are at +0.5.

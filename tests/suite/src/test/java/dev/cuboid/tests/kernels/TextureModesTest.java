@@ -132,8 +132,8 @@ class TextureModesTest {
 
     double sample(double[] point, int channel) {
       int[] size = kind.size();
-      // The hardware reads a line as a plane of one row, at y = 0.
-      int axes = Math.max(2, kind.axes);
+      // The hardware reads a line as a plane of one row, at y = 0, unless it is a layer.
+      int axes = kind.layered ? kind.axes : Math.max(2, kind.axes);
       double sum = 0;
       for (int corner = 0; corner < (linear() ? 1 << axes : 1); corner++) {
         int[] index = {0, 0, (int) Math.min(point[2], size[2] - 1)};
