@@ -9,4 +9,5 @@ mod host_box;
 mod library;
 mod memory;
 mod raw;
+mod signals;
 mod transfer;

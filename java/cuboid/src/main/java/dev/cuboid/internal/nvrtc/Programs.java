@@ -2,6 +2,7 @@ package dev.cuboid.internal.nvrtc;
 
 import dev.cuboid.internal.natives.Nvrtc;
 import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.natives.Signals;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -58,7 +59,9 @@ public final class Programs {
     try (Scratch scratch = Scratch.open()) {
       long array = scratch.strings(options.toArray(String[]::new));
       return CompletableFuture.supplyAsync(
-              () -> Nvrtc.nvrtcCompileProgram(program, options.size(), array),
+              () ->
+                  Signals.keepingHandlers(
+                      () -> Nvrtc.nvrtcCompileProgram(program, options.size(), array)),
               task -> new Thread(null, task, "cuboid-nvrtc", COMPILER_STACK_BYTES).start())
           .join();
     }
