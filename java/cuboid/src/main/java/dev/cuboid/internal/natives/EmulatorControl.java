@@ -8,6 +8,7 @@ import java.util.Map;
  * The emulator's settings and counters. They travel as context limits that no GPU has, so the
  * emulator needs no JNI code. Its {@code calls/control.rs} has the same list.
  */
+@SuppressWarnings("UnsafeFinalization") // A limit is a plain number, not a native resource.
 public enum EmulatorControl {
   DEVICES(0),
   MEMORY(1),

@@ -2,6 +2,7 @@ package dev.cuboid.tests.runtime;
 
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSynchronize;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyAsync;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyDtoH;
 import static dev.cuboid.tests.raw.Raw.deviceCopy;
 import static dev.cuboid.tests.raw.Raw.newStream;
 import static dev.cuboid.tests.raw.Raw.poison;
@@ -64,7 +65,8 @@ class JCudaBridgeTest {
     ok(cuCtxSynchronize());
     ok(cuMemcpyAsync(JCudaBridge.fromJCuda(theirs), ours, 12, JCudaBridge.fromJCuda(theirStream)));
     float[] result = poison(3);
-    ok(jcuda.driver.JCudaDriver.cuMemcpyDtoH(jcuda.Pointer.to(result), theirs, 12));
+    // Under -Xcheck:jni, JCuda's own download into an array is lost.
+    ok(cuMemcpyDtoH(Pointer.to(result), JCudaBridge.fromJCuda(theirs), 12));
     assertArrayEquals(new float[] {0, 7, 2}, result);
   }
 
