@@ -31,7 +31,9 @@ public final class GpuEvent implements AutoCloseable {
 
   /** {@code schedule} runs the call that records the event, now or in its turn. */
   private GpuEvent(
-      GpuStream stream, boolean isUsers, BiFunction<Lifetime, Runnable, CompletableFuture<?>> schedule) {
+      GpuStream stream,
+      boolean isUsers,
+      BiFunction<Lifetime, Runnable, CompletableFuture<?>> schedule) {
     this.stream = stream;
     Context owner = stream.context;
     this.context = owner;
@@ -42,7 +44,8 @@ public final class GpuEvent implements AutoCloseable {
     try {
       event =
           owner.obtain(
-              "cuEventCreate", out -> CuInContext.cuEventCreate(owner.handle, owner.id, out, flags));
+              "cuEventCreate",
+              out -> CuInContext.cuEventCreate(owner.handle, owner.id, out, flags));
       this.lifetime =
           Lifetime.of(
               owner,
@@ -76,7 +79,9 @@ public final class GpuEvent implements AutoCloseable {
         });
   }
 
-  /** Records at once an event that takes no time stamp, and whose waiter sleeps and does not spin. */
+  /**
+   * Records at once an event that takes no time stamp, and whose waiter sleeps and does not spin.
+   */
   static GpuEvent recordForFuture(GpuStream stream) {
     return new GpuEvent(
         stream,

@@ -39,7 +39,12 @@ public final class Reshaped {
             });
     long stagedAttributes = ArrayArguments.pass(call, attributes, count, Access.IN, "attributes");
     return Cu.cuMemRangeGetAttributes(
-        table, stagedSizes, stagedAttributes, count, Pointers.address(start), bytes);
+        table,
+        stagedSizes,
+        stagedAttributes,
+        /* numAttributes= */ count,
+        Pointers.address(start),
+        /* count= */ bytes);
   }
 
   public static int cuStreamGetCaptureInfo(

@@ -88,7 +88,7 @@ class TextureModesTest {
       case FLOAT -> Float.floatToIntBits(random.nextFloat(-1, 1));
       case HALF -> random.nextInt(0x3c00) | random.nextInt(2) << 15;
       case S8 -> random.nextInt(-127, 128);
-      default -> random.nextInt(1 << 8 * format.bytes);
+      default -> random.nextInt(1 << (8 * format.bytes));
     };
   }
 

@@ -98,7 +98,14 @@ class TextureValuesTest {
 
   /** Both drivers must give the same bits, so one hash serves both. */
   @ParameterizedTest
-  @CsvSource({"U8, 1104970331", "S8, -149014985", "U16, -1769877917", "S16, 514463232", "HALF, 366688257", "FLOAT, -2086516949"})
+  @CsvSource({
+    "U8, 1104970331",
+    "S8, -149014985",
+    "U16, -1769877917",
+    "S16, 514463232",
+    "HALF, 366688257",
+    "FLOAT, -2086516949"
+  })
   void filteringRoundsAlikeOnBothDrivers(Format format, int hash) {
     var random = new SplittableRandom(3);
     int[] texels =
