@@ -2,7 +2,6 @@ package dev.cuboid.tests.project;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import java.io.File;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -20,11 +19,9 @@ final class Checkout {
     return Path.of(System.getProperty(PROPERTY));
   }
 
-  /** The suite's class path, and the adapters that it does not run. */
-  static String classPath() {
-    return System.getProperty("java.class.path")
-        + File.pathSeparator
-        + System.getProperty("cuboid.tests.adapters");
+  /** The class path of the adapters that the suite does not depend on, to keep the bundle small. */
+  static String adapters() {
+    return System.getProperty("cuboid.tests.adapters");
   }
 
   /** Runs a tool of the JDK, which must succeed, and returns what it printed. */

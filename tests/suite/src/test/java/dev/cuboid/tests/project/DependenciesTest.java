@@ -35,6 +35,8 @@ class DependenciesTest {
     OPERATIONS(".ops", OBJECTS),
     BRICKS(".bricks", OBJECTS),
 
+    SPARK(".spark", OBJECTS, BRICKS),
+    IMGLIB2(".imglib2", OBJECTS, BRICKS),
     JCUDA_BRIDGE(".bridge", RAW),
     JUNIT(".junit", OBJECTS, SETTINGS),
     EMULATOR(".emulator.*", SETTINGS, NATIVES);

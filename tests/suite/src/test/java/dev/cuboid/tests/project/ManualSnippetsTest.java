@@ -8,6 +8,7 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass
 import dev.cuboid.Device;
 import dev.cuboid.jcuda.driver.JCudaDriver;
 import dev.cuboid.junit.CuboidTest;
+import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
@@ -63,15 +64,15 @@ class ManualSnippetsTest {
   void compilesAndRuns(Snippet snippet, Device gpu) throws Throwable {
     Path source = folder.resolve(snippet.className() + ".java");
     Files.writeString(source, snippet.toSource());
-    String classPath = Checkout.classPath();
+    String classPath =
+        System.getProperty("java.class.path") + File.pathSeparator + Checkout.adapters();
     Checkout.runTool(
         "javac", List.of("-nowarn", "-encoding", "UTF-8", "-cp", classPath, source.toString()));
 
     snippet.reasonNotToRun().ifPresent(Assumptions::abort);
     assumeTrue(gpu.isEmulated() || !snippet.code().contains("Emulator."), "needs the emulator");
 
-    URL[] classes = {folder.toUri().toURL()};
-    try (URLClassLoader loader = new URLClassLoader(classes, getClass().getClassLoader())) {
+    try (URLClassLoader loader = loader()) {
       Class<?> compiled = loader.loadClass(snippet.className());
       if (!snippet.isClass()) {
         compiled.getMethod("run", Device.class, Path.class).invoke(null, gpu, folder);
@@ -83,6 +84,14 @@ class ManualSnippetsTest {
     } catch (InvocationTargetException failure) {
       throw failure.getCause();
     }
+  }
+
+  private URLClassLoader loader() throws IOException {
+    List<URL> places = new ArrayList<>(List.of(folder.toUri().toURL()));
+    for (String jar : Checkout.adapters().split(File.pathSeparator, -1)) {
+      places.add(Path.of(jar).toUri().toURL());
+    }
+    return new URLClassLoader(places.toArray(URL[]::new), getClass().getClassLoader());
   }
 
   private static void runTests(Class<?> tests) throws Throwable {
