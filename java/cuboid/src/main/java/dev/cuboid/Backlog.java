@@ -1,10 +1,10 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.DaemonThreads;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,13 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Backlog {
   static final CompletableFuture<?> NOTHING = CompletableFuture.completedFuture(null);
 
-  static final Executor THREADS =
-      Executors.newCachedThreadPool(
-          work -> {
-            Thread thread = new Thread(work, "cuboid-stream");
-            thread.setDaemon(true);
-            return thread;
-          });
+  static final Executor THREADS = DaemonThreads.pool("cuboid-stream");
 
   /** The last piece of work of each stream that has any. These never complete exceptionally. */
   private final Map<GpuStream, CompletableFuture<?>> tails = new HashMap<>();

@@ -2,6 +2,7 @@ package dev.cuboid;
 
 import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.natives.CuConst;
+import dev.cuboid.internal.natives.CuInContext;
 import dev.cuboid.internal.natives.Scratch;
 import dev.cuboid.internal.transfer.Transfers;
 import java.util.HashMap;
@@ -141,7 +142,7 @@ final class Context {
           "the context of device %d was reset or destroyed, and its objects with it; open the device again"
               .formatted(ordinal));
     }
-    if (!FAULTS.contains(code)) {
+    if (!isFault(code)) {
       return new DriverException(call, code, "");
     }
     var fault =
@@ -157,9 +158,24 @@ final class Context {
     return fault;
   }
 
+  static boolean isFault(int code) {
+    return FAULTS.contains(code);
+  }
+
+  /**
+   * Waits for a stream before something that its work uses is destroyed. Nobody can repeat that
+   * close, and going ahead too early would fault a kernel, so a failed wait is tried again.
+   */
+  int waitBeforeDestroying(long stream) {
+    int code = CuInContext.cuStreamSynchronize(handle, id, stream);
+    return code == CuConst.CUDA_SUCCESS
+        ? code
+        : CuInContext.cuStreamSynchronize(handle, id, stream);
+  }
+
   /** Whether a code only repeats what is known: that the context is gone, or lost to a fault. */
   boolean isKnownLoss(int code) {
     return code == CuConst.CUDA_ERROR_CONTEXT_IS_DESTROYED
-        || (FAULTS.contains(code) && firstFault.get() != null);
+        || (isFault(code) && firstFault.get() != null);
   }
 }

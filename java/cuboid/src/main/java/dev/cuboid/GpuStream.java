@@ -59,10 +59,7 @@ public final class GpuStream implements AutoCloseable {
             () -> name,
             () -> {
               // Once it is destroyed, nothing could wait for its work.
-              int waited =
-                  runsWork
-                      ? CuInContext.cuStreamSynchronize(context.handle, context.id, handle)
-                      : 0;
+              int waited = runsWork ? context.waitBeforeDestroying(handle) : 0;
               int destroyed = CuInContext.cuStreamDestroy_v2(context.handle, context.id, handle);
               return waited != CuConst.CUDA_SUCCESS ? waited : destroyed;
             });

@@ -39,9 +39,7 @@ final class ImageObject {
             () -> kind.template + " of " + shape,
             () -> {
               // Unlike a free, this does not wait by itself. The default stream follows all ours.
-              int waited =
-                  CuInContext.cuStreamSynchronize(
-                      context.handle, context.id, Copies.DEFAULT_STREAM);
+              int waited = context.waitBeforeDestroying(Copies.DEFAULT_STREAM);
               int destroyed = destroy.call(context.handle, context.id, handle);
               return waited != CuConst.CUDA_SUCCESS ? waited : destroyed;
             });

@@ -67,7 +67,7 @@ public final class Program implements AutoCloseable {
           CuInContext.cuModuleLoadDataEx(
               context.handle, context.id, out, scratch.bytes(image), 2, keys, values);
       String errors = scratch.getString(log, LOG_BYTES).strip();
-      if (code != CuConst.CUDA_SUCCESS && !errors.isEmpty()) {
+      if (code != CuConst.CUDA_SUCCESS && !errors.isEmpty() && !Context.isFault(code)) {
         throw new DriverException("cuModuleLoadData", code, "Its log:\n" + errors);
       }
       context.check("cuModuleLoadData", code);

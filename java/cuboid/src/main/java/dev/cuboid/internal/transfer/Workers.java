@@ -1,9 +1,7 @@
 package dev.cuboid.internal.transfer;
 
+import dev.cuboid.internal.DaemonThreads;
 import java.util.concurrent.Executor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -13,19 +11,10 @@ import java.util.concurrent.atomic.AtomicInteger;
  * are in native code.
  */
 final class Workers {
-  private static final long KEEP_ALIVE_SECONDS = 10;
-
   /** Each thread wakes this many more, since waking costs the waker several microseconds. */
   private static final int FAN_OUT = 2;
 
-  private static final Executor THREADS =
-      new ThreadPoolExecutor(
-          0,
-          Integer.MAX_VALUE,
-          KEEP_ALIVE_SECONDS,
-          TimeUnit.SECONDS,
-          new SynchronousQueue<>(),
-          Workers::newThread);
+  private static final Executor THREADS = DaemonThreads.pool("cuboid-transfer");
 
   private static final AtomicInteger awake = new AtomicInteger();
   private static volatile int wanted;
@@ -61,13 +50,6 @@ final class Workers {
     } finally {
       awake.decrementAndGet();
     }
-  }
-
-  private static Thread newThread(Runnable work) {
-    Thread thread = new Thread(null, work, "cuboid-transfer", 0, false);
-    thread.setDaemon(true);
-    thread.setContextClassLoader(null);
-    return thread;
   }
 
   /** Works on the running copies, until there has been none for a moment. */

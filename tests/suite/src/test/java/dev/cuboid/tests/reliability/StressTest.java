@@ -1,0 +1,38 @@
+package dev.cuboid.tests.reliability;
+
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import dev.cuboid.tests.support.ChildJvm;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs {@link Stress}, whose length and seed are set by the properties that it names. */
+class StressTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"G1", "Z", "Parallel"})
+  void platformThreads(String collector) throws Exception {
+    run(ChildJvm.java(), collector, "platform");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"G1", "Z", "Parallel"})
+  void virtualThreads(String collector) throws Exception {
+    String java = ChildJvm.java();
+    if (Runtime.version().feature() < 25) {
+      String home = System.getProperty("cuboid.tests.jdk25", "");
+      assumeFalse(home.isEmpty(), "needs Java 25");
+      java = Path.of(home, "bin", "java").toString();
+    }
+    run(java, collector, "virtual");
+  }
+
+  private static void run(String java, String collector, String threads) throws Exception {
+    // A heap of fixed size, touched at once, and few malloc arenas let RSS show a native leak.
+    List<String> launcher = List.of("env", "MALLOC_ARENA_MAX=2", java);
+    List<String> options =
+        List.of("-XX:+Use" + collector + "GC", "-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch");
+    System.out.print(ChildJvm.runWith(launcher, Stress.class, options, threads).assertSucceeded());
+  }
+}
