@@ -31,7 +31,7 @@ record Elementwise(KernelRig rig, ToLongFunction<SplittableRandom> operand) {
   /** Values of every magnitude and both signs, with many from the ends of each range. */
   static long anyInteger(SplittableRandom random) {
     return switch (random.nextInt(4)) {
-      case 0 -> (1L << 8 * random.nextInt(1, 9) - 1) + random.nextInt(-1, 2);
+      case 0 -> (1L << (8 * random.nextInt(1, 9) - 1)) + random.nextInt(-1, 2);
       case 1 -> random.nextLong() >> random.nextInt(64);
       case 2 -> random.nextInt(-3, 40);
       default -> random.nextLong();
@@ -63,7 +63,8 @@ record Elementwise(KernelRig rig, ToLongFunction<SplittableRandom> operand) {
   private void check(Build build, String kernel, Judge judge) {
     var random = new SplittableRandom(kernel.hashCode());
     long[] in = IntStream.range(0, 3 * COUNT).mapToLong(i -> operand.applyAsLong(random)).toArray();
-    int[] words = IntStream.range(0, 6 * COUNT).map(i -> (int) (in[i / 2] >> i % 2 * 32)).toArray();
+    int[] words =
+        IntStream.range(0, 6 * COUNT).map(i -> (int) (in[i / 2] >> (i % 2 * 32))).toArray();
     int[] out = rig.run(build, kernel, COUNT, KernelRig.poison(2 * COUNT), rig.input(words));
     for (int i = 0; i < COUNT; i++) {
       long result = (long) out[2 * i + 1] << 32 | Integer.toUnsignedLong(out[2 * i]);

@@ -26,7 +26,7 @@ class IntegerArithmeticTest {
         test.longs("remainder64", (a, b, c) -> b == 0 ? 0 : a % b),
         test.longs("unsignedQuotient64", (a, b, c) -> b == 0 ? 0 : Long.divideUnsigned(a, b)),
         test.ints("byConstant", (a, b, c) -> a / 7 + b % 1000),
-        test.ints("highProduct", (a, b, c) -> (int) ((long) a * b >> 32)),
+        test.ints("highProduct", (a, b, c) -> (int) (((long) a * b) >> 32)),
         test.longs("highProduct64", (a, b, c) -> high(wide(0, a).multiply(wide(0, b)))),
         test.ints("product24", (a, b, c) -> (a << 8 >> 8) * (b << 8 >> 8)),
         test.longs("wideProduct", (a, b, c) -> (a << 32 >> 32) * (int) b + (int) c),
@@ -40,7 +40,8 @@ class IntegerArithmeticTest {
   @TestFactory
   List<DynamicNode> carries() {
     return List.of(
-        test.ints("carried", (a, b, c) -> c + (int) (toUnsignedLong(a) + toUnsignedLong(b) >> 32)),
+        test.ints(
+            "carried", (a, b, c) -> c + (int) ((toUnsignedLong(a) + toUnsignedLong(b)) >> 32)),
         test.ints("borrowed", (a, b, c) -> Integer.compareUnsigned(a, b) < 0 ? c - 1 : c),
         test.longs(
             "product128", (a, b, c) -> high(wide(a, b).multiply(wide(0, c)).add(wide(0, a)))),

@@ -23,9 +23,11 @@ class MathLibraryTest {
   private interface Domain extends ToDoubleFunction<SplittableRandom> {}
 
   /** Reaches the slow path of the trigonometric functions. */
+  @SuppressWarnings("UnnecessaryLambda") // It is a value in the tables below.
   private static final Domain WIDE =
       random -> Math.scalb(random.nextDouble(-1, 1), random.nextInt(-20, 100));
 
+  @SuppressWarnings("UnnecessaryLambda") // It is a value in the tables below.
   private static final Domain POSITIVE = random -> Math.abs(WIDE.applyAsDouble(random));
 
   private static Domain between(double low, double high) {
