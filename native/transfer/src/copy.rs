@@ -8,7 +8,7 @@ use crate::host::{Direction, HostBox};
 use crate::job::Job;
 use crate::lane::{self, Lane};
 use crate::pipeline;
-use crate::plan::{DIRECT_BYTES, Plan, SLOTS};
+use crate::plan::{DIRECT_BYTES, Plan};
 use crate::ring::{self, Lease};
 use crate::status::{Outcome, check};
 use crate::workers::Posting;
@@ -101,7 +101,7 @@ unsafe fn copy_with_workers(
         return pipeline::run_in_place(Posting::new(job, limits.threads).job());
     }
 
-    let wanted_bytes = plan.chunk_bytes * SLOTS;
+    let wanted_bytes = plan.chunk_bytes * plan.slots;
     let lease = Lease::take(
         context::current_device()?,
         wanted_bytes,
@@ -111,7 +111,7 @@ unsafe fn copy_with_workers(
     let slot_bytes = plan.chunk_bytes.min(1 << (lease.bytes() / 4).ilog2());
     let chunks = Chunks::new(far.size, slot_bytes);
     // SAFETY: the posting is dropped before the lease, and closes the job.
-    let job = unsafe { Job::new(host, plan, chunks, lease.slots(slot_bytes).take(SLOTS)) };
+    let job = unsafe { Job::new(host, plan, chunks, lease.slots(slot_bytes).take(plan.slots)) };
     let posting = Posting::new(job, limits.threads);
     // SAFETY: the caller vouches for the far side.
     unsafe { pipeline::run(posting.job(), far, &mut lane) }

@@ -2,6 +2,7 @@
 
 use crate::geometry::{Chunk, Xyz};
 use crate::host::Direction;
+use crate::plan::DIRECT_BYTES;
 use crate::status::Outcome;
 use cuboid_sys::*;
 use std::ptr;
@@ -99,7 +100,8 @@ impl FarSide {
         place.address += place.offset_of(origin)?;
         place.origin = Xyz::default();
 
-        if size.z == 1 || place.rows_per_slice == size.y {
+        // The driver uploads a small pageable box faster in its own shape than as one row.
+        if bytes > DIRECT_BYTES && (size.z == 1 || place.rows_per_slice == size.y) {
             *size = Xyz {
                 x: size.x,
                 y: size.y * size.z,
