@@ -47,15 +47,15 @@ pub unsafe fn copy(
         if bytes == 0 {
             return context::current_id().map(drop);
         }
-        if bytes <= DIRECT_BYTES {
-            if direction == Direction::Upload && stream.is_null() {
-                return direct::upload_without_waiting(&*host, &far);
-            }
-            if let Some(lease) =
+        if bytes <= DIRECT_BYTES && direction == Direction::Upload && stream.is_null() {
+            return direct::upload_without_waiting(&*host, &far);
+        }
+        let _relaxed = RelaxedCaptureMode::enter()?;
+        if bytes <= DIRECT_BYTES
+            && let Some(lease) =
                 Lease::spare_block(context::current_device()?, limits.pinned_bytes)?
-            {
-                return direct::copy(&*host, &far, stream, &lease);
-            }
+        {
+            return direct::copy(&*host, &far, stream, &lease);
         }
         copy_with_workers(host, &far, stream, limits)
     }
@@ -77,6 +77,31 @@ unsafe fn refuse_capture(stream: CUstream) -> Outcome {
     match status {
         CU_STREAM_CAPTURE_STATUS_NONE => Ok(()),
         _ => Err(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED),
+    }
+}
+
+/// Lets the thread pin memory and wait while another stream is being captured. In the default mode
+/// that would invalidate the capture, which the driver's own copies leave alone.
+struct RelaxedCaptureMode {
+    previous: CUstreamCaptureMode,
+}
+
+impl RelaxedCaptureMode {
+    fn enter() -> Outcome<Self> {
+        Self::exchange(CU_STREAM_CAPTURE_MODE_RELAXED).map(|previous| Self { previous })
+    }
+
+    fn exchange(mut mode: CUstreamCaptureMode) -> Outcome<CUstreamCaptureMode> {
+        // SAFETY: `mode` is valid to read and write.
+        check(unsafe { cuThreadExchangeStreamCaptureMode(&mut mode) })?;
+        Ok(mode)
+    }
+}
+
+impl Drop for RelaxedCaptureMode {
+    /// A failure is tried again, since the mode would otherwise stay with the user's thread.
+    fn drop(&mut self) {
+        _ = Self::exchange(self.previous).or_else(|_| Self::exchange(self.previous));
     }
 }
 

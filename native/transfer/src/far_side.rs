@@ -71,7 +71,7 @@ impl FarSide {
     }
 
     /// Folds the origin of linear memory into its address, and merges axes that have no gap
-    /// between them. `None` means a box that overflows or does not fit its own pitch.
+    /// between them. `None` means a box that is null, overflows or does not fit its own pitch.
     fn simplify(&mut self) -> Option<()> {
         let Self { size, place, .. } = self;
         let bytes = size.x.checked_mul(size.y)?.checked_mul(size.z)?;
@@ -85,6 +85,10 @@ impl FarSide {
             return Some(());
         }
 
+        // The driver would refuse this too, but never sees a copy that stays on the host.
+        if place.memory == CU_MEMORYTYPE_HOST && place.address == 0 {
+            return None;
+        }
         let or_dense = |given: usize, dense: usize| if given == 0 { dense } else { given };
         place.pitch = or_dense(place.pitch, end.x);
         place.rows_per_slice = or_dense(place.rows_per_slice, end.y);

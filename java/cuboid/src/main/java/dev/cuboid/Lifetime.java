@@ -96,5 +96,6 @@ final class Lifetime {
   void close() {
     resource.close();
     cleanable.clean();
+    Reference.reachabilityFence(this);
   }
 }

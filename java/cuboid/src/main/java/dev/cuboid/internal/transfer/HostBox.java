@@ -57,7 +57,8 @@ public abstract class HostBox {
     int elementBytes = Buffers.elementBytes(memory);
     rows.checkWithin((long) memory.limit() * elementBytes);
     Rows merged = rows.merged();
-    return merged.isAlignedTo(elementBytes)
+    // The engine cuts between the far side's rows, which may have gaps where these have none.
+    return rows.width() % elementBytes == 0 && merged.isAlignedTo(elementBytes)
         ? new BufferBox(memory, merged)
         : new UnalignedBox(memory, merged);
   }
@@ -81,6 +82,17 @@ public abstract class HostBox {
   @SuppressWarnings("unused")
   private boolean requestWorkers(int count) {
     Workers.request(count);
+    return true;
+  }
+
+  /** Whether the copy failed on a buffer of a confined arena. If so, forgets that failure. */
+  final boolean forgetWrongThread() {
+    Throwable thrown = failure;
+    // By name, since Java 17 has no such class.
+    if (thrown == null || !thrown.getClass().getName().equals("java.lang.WrongThreadException")) {
+      return false;
+    }
+    failure = null;
     return true;
   }
 

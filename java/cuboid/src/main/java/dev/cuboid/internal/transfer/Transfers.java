@@ -36,26 +36,40 @@ public final class Transfers {
       pinnedBytes = Settings.transferPinnedBytes();
       threads = Settings.transferThreads();
     }
-    Rows rows = host.rowsInArray;
-    int code =
-        copy(
-            context,
-            contextId,
-            upload,
-            host,
-            host.array,
-            rows.offset(),
-            rows.pitch(),
-            rows.slicePitch(),
-            rows.width(),
-            rows.height(),
-            rows.depth(),
-            description,
-            stream,
-            threads,
-            pinnedBytes);
+    int code = attempt(context, contextId, upload, host, description, stream, threads);
+    if (host.forgetWrongThread()) {
+      // No buffer tells beforehand that only its owner may touch it.
+      code = attempt(context, contextId, upload, host, description, stream, 1);
+    }
     host.rethrowFailure();
     return code;
+  }
+
+  private static int attempt(
+      long context,
+      long contextId,
+      boolean upload,
+      HostBox host,
+      long description,
+      long stream,
+      int mostThreads) {
+    Rows rows = host.rowsInArray;
+    return copy(
+        context,
+        contextId,
+        upload,
+        host,
+        host.array,
+        rows.offset(),
+        rows.pitch(),
+        rows.slicePitch(),
+        rows.width(),
+        rows.height(),
+        rows.depth(),
+        description,
+        stream,
+        mostThreads,
+        pinnedBytes);
   }
 
   private static native int copy(

@@ -21,6 +21,7 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphLaunch;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemAlloc;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemFree;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyDtoDAsync;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyHtoD;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemsetD32;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemsetD32Async;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamBeginCapture;
@@ -33,6 +34,7 @@ import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.driver.CUevent;
 import dev.cuboid.jcuda.driver.CUgraph;
@@ -41,6 +43,7 @@ import dev.cuboid.jcuda.driver.CUstream;
 import dev.cuboid.jcuda.driver.JCudaDriver;
 import dev.cuboid.tests.support.OwnContext;
 import dev.cuboid.tests.support.TinyKernels;
+import java.util.Random;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -89,6 +92,23 @@ class CaptureRulesTest {
     ok(cuMemsetD32Async(cells, 7, 1, side));
 
     assertCode(CUDA_ERROR_STREAM_CAPTURE_UNJOINED, cuStreamEndCapture(stream, new CUgraph()));
+  }
+
+  @Test
+  void copiesOfArraysBesideACaptureLeaveItAndItsRulesAlone() {
+    int[] values = new Random(5).ints(100_000).toArray();
+    ok(cuStreamBeginCapture(side, GLOBAL));
+    assertArrayEquals(new int[] {-1, -1, -1, -1}, gpu.download(cells, 4));
+    assertCode(UNSUPPORTED, cuMemAlloc(new CUdeviceptr(), 64));
+    assertCode(CUDA_ERROR_STREAM_CAPTURE_INVALIDATED, cuStreamEndCapture(side, new CUgraph()));
+
+    CUdeviceptr memory = gpu.allocate(4L * values.length);
+    var graph = new CUgraph();
+    ok(cuStreamBeginCapture(side, GLOBAL));
+    ok(cuMemcpyHtoD(memory, Pointer.to(values), 4L * values.length));
+    assertArrayEquals(values, gpu.download(memory, values.length));
+    ok(cuStreamEndCapture(side, graph));
+    ok(cuGraphDestroy(graph));
   }
 
   @TestFactory

@@ -5,10 +5,12 @@ import static dev.cuboid.tests.objects.Fixtures.poison;
 import static dev.cuboid.tests.objects.Fixtures.ramp;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cuboid.Array2D;
 import dev.cuboid.Device;
 import dev.cuboid.junit.CuboidTest;
+import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
@@ -55,6 +57,24 @@ class NioBufferTest {
       image.download(FloatBuffer.wrap(array).slice(2, 5).position(1));
     }
     assertArrayEquals(new float[] {-1, -1, -1, 0, 1, 2, 3, -1}, array);
+  }
+
+  @Test
+  void aLargeBufferOfAConfinedArenaIsCopiedByItsOwner(Device gpu) throws Exception {
+    assumeTrue(Runtime.version().feature() >= 22, "arenas came with Java 22");
+    int side = 4096;
+    Class<?> arenas = Class.forName("java.lang.foreign.Arena");
+    Method asByteBuffer =
+        Class.forName("java.lang.foreign.MemorySegment").getMethod("asByteBuffer");
+    try (var arena = (AutoCloseable) arenas.getMethod("ofConfined").invoke(null);
+        Array2D image = Array2D.of(gpu, ramp(side * side), side, side)) {
+      Object segment = arenas.getMethod("allocate", long.class).invoke(arena, 4L * side * side);
+      var bytes = (ByteBuffer) asByteBuffer.invoke(segment);
+      image.download(bytes);
+      image.fill(-1);
+      image.upload(bytes);
+      assertArrayEquals(ramp(side * side), image.toFloatArray());
+    }
   }
 
   @Test

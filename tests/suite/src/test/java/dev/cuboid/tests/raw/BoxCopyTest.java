@@ -36,6 +36,9 @@ import dev.cuboid.jcuda.driver.CUDA_MEMCPY3D;
 import dev.cuboid.jcuda.driver.CUDA_MEMCPY3D_PEER;
 import dev.cuboid.jcuda.driver.CUarray;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -188,6 +191,52 @@ class BoxCopyTest {
       }
     }
     return expected;
+  }
+
+  @Test
+  void aLargeCopyWhoseRowsEndInsideElementsKeepsEveryByte() {
+    int width = 1001;
+    int height = 1004;
+    int[] packed = new Random(4).ints(width * height / 4).toArray();
+    ByteBuffer expected = ByteBuffer.allocate(width * height).order(ByteOrder.nativeOrder());
+    expected.asIntBuffer().put(packed);
+    CUDA_MEMCPY3D up = between(Pointer.to(packed), null);
+    up.dstMemoryType = CU_MEMORYTYPE_DEVICE;
+    up.dstDevice = deviceFloats(256 * height);
+    CUDA_MEMCPY3D down = between(null, null);
+    down.srcMemoryType = CU_MEMORYTYPE_DEVICE;
+    down.srcDevice = up.dstDevice;
+    for (CUDA_MEMCPY3D copy : List.of(up, down)) {
+      copy.WidthInBytes = width;
+      copy.Height = height;
+      copy.Depth = 1;
+      copy.srcHeight = height;
+      copy.dstHeight = height;
+    }
+    up.srcPitch = width;
+    up.dstPitch = 1024;
+    down.srcPitch = 1024;
+    down.dstPitch = width;
+    ok(cuMemcpy3D(up));
+
+    byte[] bytes = new byte[width * height];
+    down.dstHost = Pointer.to(bytes);
+    ok(cuMemcpy3D(down));
+    assertArrayEquals(expected.array(), bytes);
+    int[] back = new int[packed.length];
+    down.dstHost = Pointer.to(back);
+    ok(cuMemcpy3D(down));
+    assertArrayEquals(packed, back);
+  }
+
+  @Test
+  void aLargeCopyBetweenAnArrayAndTheNullPointerIsTheDriversError() {
+    int depth = 1000;
+    Pointer array = Pointer.to(ramp(WIDTH * HEIGHT * depth));
+    for (var copy : List.of(between(array, new Pointer()), between(new Pointer(), array))) {
+      copy.Depth = depth;
+      assertEquals(CUDA_ERROR_INVALID_VALUE, cuMemcpy3D(copy));
+    }
   }
 
   @Test
