@@ -111,6 +111,8 @@ pub fn cuModuleGetGlobal_v2(
 ) -> Result {
     let module = driver.module(id)?;
     ensure!(!address.is_null() || !size.is_null());
+    let text = name.read_text()?;
+    ensure!(module.code.kernels().iter().all(|it| it.name != text));
     let names = module.code.variables().iter().map(|it| &it.name);
     let block = &module.variables[position("variable", names, name)?];
     address.write_if_wanted(block.start);

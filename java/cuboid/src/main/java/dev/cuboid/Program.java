@@ -207,7 +207,8 @@ public final class Program implements AutoCloseable {
           symbol.isEmpty() || symbol.indexOf(0) >= 0
               ? CuConst.CUDA_ERROR_NOT_FOUND
               : (int) find.applyAsLong(out, scratch.string(symbol));
-      if (code == CuConst.CUDA_ERROR_NOT_FOUND) {
+      // The second is the driver's answer to the name of something of another kind.
+      if (code == CuConst.CUDA_ERROR_NOT_FOUND || code == CuConst.CUDA_ERROR_INVALID_VALUE) {
         throw new IllegalArgumentException("the program has no " + wanted);
       }
       context.check(call, code);
