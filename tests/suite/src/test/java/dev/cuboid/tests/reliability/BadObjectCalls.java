@@ -126,6 +126,7 @@ final class BadObjectCalls {
 
   private void badLaunches() {
     Volume3D integers = Volume3D.builder(gpu, SIZE).type(ElementType.INT32).build();
+    Volume3D array = linear.copy(Storage.CUDA_ARRAY);
     Extent one = new Extent(1, 1);
     Object[] right = {linear, linear, 1f};
     expect(
@@ -136,7 +137,7 @@ final class BadObjectCalls {
         () -> add.launch(SIZE, linear, "text", 1f),
         () -> add.launch(SIZE, linear, null, 1f),
         () -> add.launch(SIZE, integers, linear, 1f),
-        () -> add.launch(SIZE, volumes.get(Storage.CUDA_ARRAY.ordinal()), linear, 1f),
+        () -> add.launch(SIZE, array, linear, 1f),
         () -> add.launch(LaunchConfig.of(one, new Extent(1025 + random.nextInt(99), 1)), right),
         () -> add.launch(LaunchConfig.of(one, new Extent(huge(), 4)), right),
         () -> add.launch(LaunchConfig.of(one, one).withSharedBytes(huge()), right),
