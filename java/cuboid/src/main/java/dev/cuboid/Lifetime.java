@@ -94,8 +94,11 @@ final class Lifetime {
   }
 
   void close() {
-    resource.close();
-    cleanable.clean();
-    Reference.reachabilityFence(this);
+    try {
+      resource.close();
+      cleanable.clean();
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 }

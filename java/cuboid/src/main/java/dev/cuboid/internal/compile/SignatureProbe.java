@@ -35,6 +35,7 @@ final class SignatureProbe {
   }
 
   /** Adds the types in the lowered name of a kernel's expression to what its PTX says. */
+  @SuppressWarnings("EnumOrdinal") // The probe numbers each enum in its order of declaration.
   static Signature refine(Signature kernel, String lowered) {
     PrimitiveIterator.OfInt codes =
         CODE.matcher(lowered)

@@ -103,7 +103,7 @@ class AccountingTest {
 
     public static void main(String[] arguments) {
       try (Device gpu = Device.open()) {
-        int mebibytes = (int) (gpu.freeMemory() * 6 / 10 >> 20);
+        int mebibytes = (int) ((gpu.freeMemory() * 6 / 10) >> 20);
         long bytes = (long) mebibytes << 20;
         GridBuilder<Volume3D> overHalf =
             Volume3D.builder(gpu, 512, 512, mebibytes).storage(Storage.DENSE).uninitialized();

@@ -19,6 +19,7 @@ import dev.cuboid.Volume3D;
 import dev.cuboid.bricks.BrickStore;
 import dev.cuboid.bricks.Bricks;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Small pieces of work that check their own results, and close all that they open. */
@@ -96,7 +97,7 @@ enum Job {
       var download = volume.on(stream).downloadAsync(result);
       volume.close();
       stream.close();
-      upload.thenCombine(download, (up, down) -> down).join();
+      CompletableFuture.allOf(upload, download).join();
     }
     assertArrayEquals(in.data(0), result);
   }

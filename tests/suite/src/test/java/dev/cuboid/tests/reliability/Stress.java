@@ -29,7 +29,7 @@ import java.util.function.BooleanSupplier;
  * cuboid.tests.stressSeconds} and {@code cuboid.tests.seed} set its length and its choices.
  */
 final class Stress {
-  private static final Duration HANG = Duration.ofSeconds(120);
+  private static final Duration HANG = Duration.ofMinutes(2);
 
   /** Compiled code, malloc's free lists and the collector's tables still grow after the warm-up. */
   private static final long RSS_ALLOWANCE_MIB = 192;
@@ -126,6 +126,7 @@ final class Stress {
     return held.deviceBytes() + held.modules() + held.textures() + held.graphs();
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding lets virtual threads take turns.
   private void work(StressSteps steps, SplittableRandom random, AtomicBoolean stop) {
     do {
       outcomes.computeIfAbsent(steps.take(random), name -> new LongAdder()).increment();

@@ -69,7 +69,7 @@ final class StressSteps implements AutoCloseable {
 
   private String runJob(SplittableRandom random) {
     Job job = JOBS.get(random.nextInt(JOBS.size()));
-    Storage storage = Storage.values()[random.nextInt(Storage.values().length)];
+    Storage storage = List.of(Storage.values()).get(random.nextInt(Storage.values().length));
     boolean large = job.onlyCopies() && random.nextInt(4) == 0 && largeCopies.tryAcquire();
     int most = large ? 128 : 16;
     Extent extent = new Extent(side(random, most), side(random, most), side(random, most / 2));
