@@ -4,6 +4,7 @@ import static dev.cuboid.internal.natives.CuConst.CU_MEMORYTYPE_HOST;
 
 import dev.cuboid.internal.transfer.Buffers;
 import dev.cuboid.internal.transfer.HostBox;
+import dev.cuboid.internal.transfer.Rows;
 import dev.cuboid.jcuda.NativePointerObject;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUDA_MEMCPY3D;
@@ -114,14 +115,9 @@ record HostSide(
       array = tableValues(call, (int) ((end + Long.BYTES - 1) / Long.BYTES));
     }
     long slicePitch = copy.Depth == 1 ? pitch() * copy.Height : pitch() * rows();
-    return HostBox.ofBytes(
+    return HostBox.of(
         Buffers.wrap(array),
-        offset,
-        pitch(),
-        slicePitch,
-        copy.WidthInBytes,
-        copy.Height,
-        copy.Depth);
+        new Rows(offset, pitch(), slicePitch, copy.WidthInBytes, copy.Height, copy.Depth));
   }
 
   /** A pointer to pointers is copied by way of an array of their values. */

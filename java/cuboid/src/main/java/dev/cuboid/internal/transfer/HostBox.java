@@ -41,18 +41,6 @@ public abstract class HostBox {
    *
    * @throws IndexOutOfBoundsException if it ends past the buffer's limit
    */
-  public static HostBox ofBytes(
-      Buffer memory,
-      long offset,
-      long pitch,
-      long slicePitch,
-      long width,
-      long height,
-      long depth) {
-    return of(memory, new Rows(offset, pitch, slicePitch, width, height, depth));
-  }
-
-  /** Like {@link #ofBytes}. */
   public static HostBox of(Buffer memory, Rows rows) {
     int elementBytes = Buffers.elementBytes(memory);
     rows.checkWithin((long) memory.limit() * elementBytes);
