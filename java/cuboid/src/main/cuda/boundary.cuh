@@ -1,7 +1,7 @@
 // The device's side of dev.cuboid.Boundary.
 #pragma once
 
-// In the order of Boundary.Rule.
+// In the order of Launches.RULES.
 enum Rule { NEAREST, REFLECT, MIRROR, WRAP, CONSTANT };
 
 // The index of a position that holds the boundary's constant.

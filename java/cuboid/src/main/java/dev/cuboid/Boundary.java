@@ -16,17 +16,11 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class Boundary {
-  /** The kinds of boundary, for code that treats each in its own way. */
-  public enum Rule {
-    /** See {@link Boundary#NEAREST}. */
+  private enum Rule {
     NEAREST,
-    /** See {@link Boundary#REFLECT}. */
     REFLECT,
-    /** See {@link Boundary#MIRROR}. */
     MIRROR,
-    /** See {@link Boundary#WRAP}. */
     WRAP,
-    /** See {@link Boundary#constant}. */
     CONSTANT
   }
 
@@ -55,9 +49,9 @@ public final class Boundary {
     return new Boundary(Rule.CONSTANT, value);
   }
 
-  /** Returns which kind of boundary this is. */
-  public Rule rule() {
-    return rule;
+  /** Returns whether this is a {@linkplain #constant constant} boundary. */
+  public boolean isConstant() {
+    return rule == Rule.CONSTANT;
   }
 
   /** Returns the value of a {@linkplain #constant constant} boundary, and 0 for the others. */
@@ -110,6 +104,6 @@ public final class Boundary {
   @Override
   public String toString() {
     String name = rule.name().toLowerCase(Locale.ROOT);
-    return rule == Rule.CONSTANT ? name + "(" + value + ")" : name;
+    return isConstant() ? name + "(" + value + ")" : name;
   }
 }

@@ -31,12 +31,17 @@ public final class DeviceBuffer extends Grid {
   }
 
   private static DeviceBuffer of(Device device, Object values, int length, ElementType type) {
-    return builder(device, length).type(type).buildFrom(HostData.Flat.of(values));
+    return builder(device, length).withElementType(type).buildFrom(HostData.Flat.of(values));
   }
 
   /** Returns float zeros. */
   public static DeviceBuffer zeros(Device device, int length) {
     return builder(device, length).build();
+  }
+
+  /** Returns zeros with the device, length, type, channels and storage of another buffer. */
+  public static DeviceBuffer like(DeviceBuffer other) {
+    return builder(other.device(), other.shape(other.storage())).build();
   }
 
   /** Starts a buffer of any type and channels. Its storage is {@link Storage#DENSE} by default. */
@@ -65,6 +70,16 @@ public final class DeviceBuffer extends Grid {
   /** Returns one element of a one-channel buffer. Each call is a copy from the device. */
   public double get(int index) {
     return readOnlyChannel(index, 0, 0);
+  }
+
+  /** Returns one channel of one element. */
+  public double get(int index, int channel) {
+    return read(index, 0, 0, channel);
+  }
+
+  /** Sets one element, with values as for {@link #fill}. */
+  public void set(int index, double... values) {
+    region(index, 1).fill(values);
   }
 
   @Override

@@ -131,6 +131,11 @@ public final class GpuStream implements AutoCloseable {
     }
   }
 
+  /** Returns whether this is the stream of a {@linkplain Device#capture capture}. */
+  public boolean isCapturing() {
+    return capture != null;
+  }
+
   /**
    * Returns the {@code CUstream}, for other CUDA libraries. It first waits for asynchronous copies
    * of Java arrays, which the driver's own order does not cover.
@@ -165,10 +170,6 @@ public final class GpuStream implements AutoCloseable {
 
   boolean isDefault() {
     return handle == Copies.DEFAULT_STREAM;
-  }
-
-  boolean isCapturing() {
-    return capture != null;
   }
 
   boolean isOrderedWith(GpuStream other) {

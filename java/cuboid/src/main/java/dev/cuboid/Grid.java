@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * convert, so an array's type must be the {@linkplain ElementType#javaType() one for the elements}.
  *
  * <p>Calls are ordered on the device's default stream, or on that of {@link #on}, and have finished
- * with your arrays when they return. A wrong argument throws {@link IllegalArgumentException} or
- * {@link IndexOutOfBoundsException} before anything changes. Use after {@link #close} throws {@link
+ * with your arrays when they return. The asynchronous ones return at once: leave the data alone
+ * until their future is done. A wrong argument throws {@link IllegalArgumentException} or {@link
+ * IndexOutOfBoundsException} before anything changes. Use after {@link #close} throws {@link
  * IllegalStateException}, and a failure of the driver {@link DriverException}.
  */
 public abstract sealed class Grid implements AutoCloseable permits Array2D, Volume3D, DeviceBuffer {
@@ -68,9 +69,14 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
     return extent().width();
   }
 
-  /** Returns the number of elements along y. */
+  /** Returns the number of elements along y, which is 1 for a buffer. */
   public final int height() {
     return extent().height();
+  }
+
+  /** Returns the number of elements along z, which is 1 for all but a volume. */
+  public final int depth() {
+    return extent().depth();
   }
 
   /** Returns the type of each channel. */
@@ -214,114 +220,72 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
     exchange(false, data);
   }
 
-  /**
-   * Like {@link #upload(float[])}, but returns at once. Leave the data alone until the future is
-   * done.
-   */
+  /** Like {@link #upload(float[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> uploadAsync(float[] data) {
     return exchangeAsync(true, HostData.Flat.of(data));
   }
 
-  /**
-   * Like {@link #upload(byte[])}, but returns at once. Leave the data alone until the future is
-   * done.
-   */
+  /** Like {@link #upload(byte[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> uploadAsync(byte[] data) {
     return exchangeAsync(true, HostData.Flat.of(data));
   }
 
-  /**
-   * Like {@link #upload(short[])}, but returns at once. Leave the data alone until the future is
-   * done.
-   */
+  /** Like {@link #upload(short[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> uploadAsync(short[] data) {
     return exchangeAsync(true, HostData.Flat.of(data));
   }
 
-  /**
-   * Like {@link #upload(int[])}, but returns at once. Leave the data alone until the future is
-   * done.
-   */
+  /** Like {@link #upload(int[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> uploadAsync(int[] data) {
     return exchangeAsync(true, HostData.Flat.of(data));
   }
 
-  /**
-   * Like {@link #upload(double[])}, but returns at once. Leave the data alone until the future is
-   * done.
-   */
+  /** Like {@link #upload(double[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> uploadAsync(double[] data) {
     return exchangeAsync(true, HostData.Flat.of(data));
   }
 
-  /**
-   * Like {@link #upload(Buffer)}, but returns at once. Leave the data alone until the future is
-   * done.
-   */
+  /** Like {@link #upload(Buffer)}, but returns at once. */
   public final CompletableFuture<@Nullable Void> uploadAsync(Buffer data) {
     return exchangeAsync(true, HostData.Flat.ofBuffer(data));
   }
 
-  /**
-   * Like {@link #upload(HostVolume)}, but returns at once. Leave the data alone until the future is
-   * done.
-   */
+  /** Like {@link #upload(HostVolume)}, but returns at once. */
   public final CompletableFuture<@Nullable Void> uploadAsync(HostVolume data) {
     return exchangeAsync(true, data);
   }
 
-  /**
-   * Like {@link #download(float[])}, but returns at once. Leave the data alone until the future is
-   * done.
-   */
+  /** Like {@link #download(float[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> downloadAsync(float[] data) {
     return exchangeAsync(false, HostData.Flat.of(data));
   }
 
-  /**
-   * Like {@link #download(byte[])}, but returns at once. Leave the data alone until the future is
-   * done.
-   */
+  /** Like {@link #download(byte[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> downloadAsync(byte[] data) {
     return exchangeAsync(false, HostData.Flat.of(data));
   }
 
-  /**
-   * Like {@link #download(short[])}, but returns at once. Leave the data alone until the future is
-   * done.
-   */
+  /** Like {@link #download(short[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> downloadAsync(short[] data) {
     return exchangeAsync(false, HostData.Flat.of(data));
   }
 
-  /**
-   * Like {@link #download(int[])}, but returns at once. Leave the data alone until the future is
-   * done.
-   */
+  /** Like {@link #download(int[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> downloadAsync(int[] data) {
     return exchangeAsync(false, HostData.Flat.of(data));
   }
 
-  /**
-   * Like {@link #download(double[])}, but returns at once. Leave the data alone until the future is
-   * done.
-   */
+  /** Like {@link #download(double[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> downloadAsync(double[] data) {
     return exchangeAsync(false, HostData.Flat.of(data));
   }
 
-  /**
-   * Like {@link #download(Buffer)}, but returns at once. Leave the data alone until the future is
-   * done.
-   */
+  /** Like {@link #download(Buffer)}, but returns at once. */
   public final CompletableFuture<@Nullable Void> downloadAsync(Buffer data) {
     return exchangeAsync(false, HostData.Flat.ofBuffer(data));
   }
 
-  /**
-   * Like {@link #download(HostVolume)}, but returns at once. Leave the data alone until the future
-   * is done.
-   */
+  /** Like {@link #download(HostVolume)}, but returns at once. */
   public final CompletableFuture<@Nullable Void> downloadAsync(HostVolume data) {
     return exchangeAsync(false, data);
   }
@@ -458,6 +422,15 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
   }
 
   /**
+   * Returns the bytes from one slice to the next.
+   *
+   * @throws IllegalStateException for a CUDA array
+   */
+  public final long slicePitch() {
+    return linear("pitch").memory().slicePitch();
+  }
+
+  /**
    * Returns the {@code CUarray}, for other CUDA libraries. It is valid until {@link #close}.
    *
    * @throws IllegalStateException unless this is a whole CUDA array
@@ -491,7 +464,7 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
     return new Shape(extent(), dimensions, box.format(), storage);
   }
 
-  final Box linear(String wanted) {
+  private Box linear(String wanted) {
     if (storage().isArray()) {
       throw new IllegalStateException(
           "%s has no %s; use copy(Storage.PITCHED)".formatted(this, wanted));

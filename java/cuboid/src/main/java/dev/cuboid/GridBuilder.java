@@ -6,12 +6,13 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Chooses what a new {@link Array2D} or {@link Volume3D} holds. The defaults are one channel of
- * {@link ElementType#FLOAT32} in {@link Storage#PITCHED} memory, set to zero. A builder is
- * immutable, so one can make many objects.
+ * Chooses what a new {@link Grid} holds. The defaults are one channel of {@link
+ * ElementType#FLOAT32}, set to zero, in {@link Storage#PITCHED} memory, or in {@link Storage#DENSE}
+ * for a {@link DeviceBuffer}. A builder is immutable, so one can make many objects.
  *
  * <pre>{@code
- * Volume3D scan = Volume3D.builder(gpu, 512, 512, 300).type(ElementType.INT16).build();
+ * Volume3D scan =
+ *     Volume3D.builder(gpu, 512, 512, 300).withElementType(ElementType.INT16).build();
  * }</pre>
  *
  * @param <G> what it builds
@@ -34,22 +35,22 @@ public final class GridBuilder<G extends Grid> {
     this.constructor = constructor;
   }
 
-  /** Sets the type of each channel. */
-  public GridBuilder<G> type(ElementType type) {
+  /** Returns this builder with another type for each channel. */
+  public GridBuilder<G> withElementType(ElementType type) {
     return with(new Format(type, shape.format().channels()), shape.storage());
   }
 
-  /** Sets the number of values in an element: 1, 2 or 4. */
-  public GridBuilder<G> channels(int channels) {
+  /** Returns this builder with 1, 2 or 4 values in an element. */
+  public GridBuilder<G> withChannels(int channels) {
     return with(new Format(shape.format().type(), channels), shape.storage());
   }
 
-  /** Sets the kind of memory. */
-  public GridBuilder<G> storage(Storage storage) {
+  /** Returns this builder with another kind of memory. */
+  public GridBuilder<G> withStorage(Storage storage) {
     return with(shape.format(), storage);
   }
 
-  /** Skips setting the elements to zero, for an object that is about to be overwritten. */
+  /** Returns this builder without the zeros, for an object that is about to be overwritten. */
   public GridBuilder<G> uninitialized() {
     return new GridBuilder<>(device, shape, false, constructor);
   }

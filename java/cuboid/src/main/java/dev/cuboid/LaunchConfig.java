@@ -3,28 +3,24 @@ package dev.cuboid;
 import dev.cuboid.internal.launch.Blocks;
 
 /**
- * The shape of a launch, for kernels that depend on it. Others can take just an {@link Extent}.
- *
- * @param grid the number of blocks along each axis
- * @param block the threads of each block
- * @param sharedBytes each block's dynamic shared memory
+ * The shape of a launch, for kernels that depend on it. Others can take just an {@link Extent}. It
+ * is immutable. A shape that no kernel can have throws {@link IllegalArgumentException}, which
+ * names the limit.
  */
-public record LaunchConfig(Extent grid, Extent block, int sharedBytes) {
+public final class LaunchConfig {
+  private final Extent grid;
+  private final Extent block;
+  private final int sharedBytes;
 
-  /**
-   * Checks the limits that hold for every kernel.
-   *
-   * @throws IllegalArgumentException naming the limit
-   */
-  public LaunchConfig {
-    Blocks.check(grid, block);
-    if (sharedBytes < 0) {
-      throw new IllegalArgumentException("shared memory cannot be " + sharedBytes + " bytes");
-    }
+  private LaunchConfig(Extent grid, Extent block, int sharedBytes) {
+    this.grid = grid;
+    this.block = block;
+    this.sharedBytes = sharedBytes;
   }
 
   /** Returns a grid of blocks, with no dynamic shared memory. */
   public static LaunchConfig of(Extent grid, Extent block) {
+    Blocks.check(grid, block);
     return new LaunchConfig(grid, block, 0);
   }
 
@@ -35,6 +31,29 @@ public record LaunchConfig(Extent grid, Extent block, int sharedBytes) {
 
   /** Returns this with dynamic shared memory. It may be as much as the device can give a block. */
   public LaunchConfig withSharedBytes(int bytes) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException("shared memory cannot be " + bytes + " bytes");
+    }
     return new LaunchConfig(grid, block, bytes);
+  }
+
+  /** Returns the number of blocks along each axis. */
+  public Extent grid() {
+    return grid;
+  }
+
+  /** Returns the threads of each block. */
+  public Extent block() {
+    return block;
+  }
+
+  /** Returns each block's dynamic shared memory. */
+  public int sharedBytes() {
+    return sharedBytes;
+  }
+
+  @Override
+  public String toString() {
+    return "%s blocks of %s threads and %d shared bytes".formatted(grid, block, sharedBytes);
   }
 }

@@ -111,8 +111,8 @@ public final class RawFile {
   public Volume3D read(Device device) throws IOException {
     try (FileChannel file = openChecked()) {
       return Volume3D.builder(device, extent)
-          .type(format.type())
-          .channels(format.channels())
+          .withElementType(format.type())
+          .withChannels(format.channels())
           .buildWith(volume -> exchange(true, file, volume, 0, 0, 0));
     } catch (UncheckedIOException failure) {
       throw failure.getCause();

@@ -70,7 +70,7 @@ final class SystemReport {
     float[] host = new float[(int) (bytes / Float.BYTES)];
     GridBuilder<Volume3D> builder = Volume3D.builder(gpu, TRIAL.width(), TRIAL.height(), depth);
     try (Volume3D volume = builder.build();
-        Volume3D pinned = builder.storage(Storage.PINNED_HOST).build()) {
+        Volume3D pinned = builder.withStorage(Storage.PINNED_HOST).build()) {
       printRates("float[]", bytes, () -> volume.upload(host), () -> volume.download(host), gpu);
       printRates("pinned", bytes, () -> pinned.copyTo(volume), () -> volume.copyTo(pinned), gpu);
     }

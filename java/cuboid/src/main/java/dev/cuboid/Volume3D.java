@@ -64,11 +64,6 @@ public final class Volume3D extends Grid {
     return new GridBuilder<>(device, shape, Volume3D::new);
   }
 
-  /** Returns the number of elements along z. */
-  public int depth() {
-    return extent().depth();
-  }
-
   /**
    * Returns a view of a box. It shares this volume's memory, and needs no closing.
    *
@@ -119,15 +114,6 @@ public final class Volume3D extends Grid {
   /** Sets one element, with values as for {@link #fill}. */
   public void set(int x, int y, int z, double... values) {
     region(x, y, z, 1, 1, 1).fill(values);
-  }
-
-  /**
-   * Returns the bytes from one slice to the next.
-   *
-   * @throws IllegalStateException for a CUDA array
-   */
-  public long slicePitch() {
-    return linear("pitch").memory().slicePitch();
   }
 
   @Override

@@ -62,7 +62,7 @@ final class InputLoader {
     Grid brick = buffer.prepare(place);
     Window[] windows = windowsOf(place);
     Extent loaded = new Extent(windows[X].length(), windows[Y].length(), windows[Z].length());
-    boolean isConstant = boundary.rule() == Boundary.Rule.CONSTANT;
+    boolean isConstant = boundary.isConstant();
     boolean fillsHalo = isConstant && !loaded.equals(brick.extent());
     if (fillsHalo && buffer.hasPadding(place)) {
       brick.fill(boundary.value());

@@ -51,6 +51,11 @@ record Operand(boolean is3D, ElementType type, int channels, Halo halo, Storage 
   Grid allocate(Device device, Extent brick) {
     Extent size = halo.around(brick);
     GridBuilder<?> builder = is3D ? Volume3D.builder(device, size) : Array2D.builder(device, size);
-    return builder.type(type).channels(channels).storage(storage).uninitialized().build();
+    return builder
+        .withElementType(type)
+        .withChannels(channels)
+        .withStorage(storage)
+        .uninitialized()
+        .build();
   }
 }

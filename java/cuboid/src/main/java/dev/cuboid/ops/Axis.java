@@ -2,7 +2,6 @@ package dev.cuboid.ops;
 
 import dev.cuboid.Extent;
 import dev.cuboid.Grid;
-import dev.cuboid.Volume3D;
 
 /** A direction in a grid. */
 public enum Axis {
@@ -32,7 +31,7 @@ public enum Axis {
     return switch (this) {
       case X -> (long) grid.elementType().bytes() * grid.channels();
       case Y -> grid.pitch();
-      case Z -> grid instanceof Volume3D volume ? volume.slicePitch() : 0;
+      case Z -> grid.slicePitch();
     };
   }
 

@@ -64,7 +64,7 @@ record Convolution(Taps x, Taps y, Taps z, Boundary boundary) {
             && in.channels() == 1;
     int tiles = Launches.tiles(out.width(), out.height(), TILE);
     int slices = slicesPerBlock(out, tiles, radius);
-    Extent blocks = new Extent(tiles, ceilDiv(out.extent().depth(), slices), out.channels());
+    Extent blocks = new Extent(tiles, ceilDiv(out.depth(), slices), out.channels());
     workspace
         .kernel("convolve_fused_" + radius + (plain ? "_plain" : ""), "convolve_fused")
         .launch(
@@ -90,7 +90,7 @@ record Convolution(Taps x, Taps y, Taps z, Boundary boundary) {
     // The kernel's RESIDENT_BLOCKS.
     int perMultiprocessor = radius <= 2 ? 4 : radius <= 4 ? 3 : radius <= 8 ? 2 : 1;
     int atOnce = out.device().multiprocessors() * perMultiprocessor;
-    int depth = out.extent().depth();
+    int depth = out.depth();
     int best = depth;
     long leastRounds = Long.MAX_VALUE;
     for (int slabs = 1; slabs <= Math.min(depth, MAX_SLABS); slabs++) {

@@ -28,7 +28,7 @@ final class Elementwise {
         });
   }
 
-  static void evaluate(Formula formula, Grid out, List<Grid> inputs) {
+  static void evaluate(List<Grid> inputs, Grid out, Formula formula) {
     List<Grid> operands = Stream.concat(inputs.stream(), Stream.of(out)).toList();
     operands.forEach(operand -> Operands.requireAlike(operand, out));
     String definitions =

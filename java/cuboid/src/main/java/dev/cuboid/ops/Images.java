@@ -69,17 +69,18 @@ public final class Images {
     int width = image.getWidth();
     int height = image.getHeight();
     GridBuilder<Array2D> bytes =
-        Array2D.builder(device, width, height).type(ElementType.UINT8).uninitialized();
+        Array2D.builder(device, width, height).withElementType(ElementType.UINT8).uninitialized();
     if (image.getType() == BufferedImage.TYPE_BYTE_GRAY) {
       return filled(bytes, grid -> grid.upload((byte[]) samples(image)));
     } else if (image.getType() == BufferedImage.TYPE_USHORT_GRAY) {
-      return filled(bytes.type(ElementType.UINT16), grid -> grid.upload((short[]) samples(image)));
+      return filled(
+          bytes.withElementType(ElementType.UINT16), grid -> grid.upload((short[]) samples(image)));
     }
     int[] pixels = image.getRGB(0, 0, width, height, null, 0, width);
     Arrays.setAll(pixels, i -> Integer.rotateLeft(pixels[i], Byte.SIZE));
     ByteBuffer rgba = ByteBuffer.allocate(Math.multiplyExact(RGBA, pixels.length));
     rgba.order(ByteOrder.BIG_ENDIAN).asIntBuffer().put(pixels);
-    return filled(bytes.channels(RGBA), grid -> grid.upload(rgba));
+    return filled(bytes.withChannels(RGBA), grid -> grid.upload(rgba));
   }
 
   private static void requireGreyOrColour(Array2D slice) {
@@ -91,8 +92,8 @@ public final class Images {
   private static BufferedImage scaled(Array2D slice, double scale, double offset) {
     try (Array2D bytes =
         Array2D.builder(slice.device(), slice.width(), slice.height())
-            .type(ElementType.UINT8)
-            .channels(slice.channels())
+            .withElementType(ElementType.UINT8)
+            .withChannels(slice.channels())
             .uninitialized()
             .build()) {
       Array2D onStream = bytes.on(slice.stream());

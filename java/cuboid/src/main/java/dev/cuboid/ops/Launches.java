@@ -4,6 +4,7 @@ import dev.cuboid.Boundary;
 import dev.cuboid.Extent;
 import dev.cuboid.Grid;
 import dev.cuboid.LaunchConfig;
+import java.util.List;
 
 /** The conventions of elements.cuh and boundary.cuh, for launching the kernels that use them. */
 final class Launches {
@@ -12,6 +13,10 @@ final class Launches {
   /** The most blocks along y and along z. Kernels loop over what lies beyond. */
   static final int MAX_BLOCKS = 65_535;
 
+  /** In the order of the kernels' enum, in which the constant comes last. */
+  private static final List<Boundary> RULES =
+      List.of(Boundary.NEAREST, Boundary.REFLECT, Boundary.MIRROR, Boundary.WRAP);
+
   private Launches() {}
 
   @SuppressWarnings("EnumOrdinal") // The kernels' enum has the same order.
@@ -19,9 +24,8 @@ final class Launches {
     return grid.elementType().ordinal();
   }
 
-  @SuppressWarnings("EnumOrdinal") // The kernels' enum has the same order.
   static int ruleOf(Boundary boundary) {
-    return boundary.rule().ordinal();
+    return boundary.isConstant() ? RULES.size() : RULES.indexOf(boundary);
   }
 
   static int ceilDiv(long dividend, long divisor) {
@@ -30,7 +34,7 @@ final class Launches {
 
   /** The extent with every channel counted along x. */
   static Extent valuesOf(Grid grid) {
-    return new Extent(grid.width() * grid.channels(), grid.height(), grid.extent().depth());
+    return new Extent(grid.width() * grid.channels(), grid.height(), grid.depth());
   }
 
   /** The number of square tiles that cover a rectangle. */

@@ -37,7 +37,7 @@ final class Operands {
 
   static void requireWithinLimit(Grid grid) {
     long row = (long) grid.width() * grid.channels();
-    if (Math.max(row, Math.max(grid.height(), grid.extent().depth())) > MAX_SIDE) {
+    if (Math.max(row, Math.max(grid.height(), grid.depth())) > MAX_SIDE) {
       throw new IllegalArgumentException(
           "%s has a side over the limit of %d values; use regions".formatted(grid, MAX_SIDE));
     }

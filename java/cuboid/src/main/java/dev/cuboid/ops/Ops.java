@@ -55,10 +55,17 @@ public final class Ops {
    * </ul>
    *
    * <p>Arithmetic is in {@code float}, or in {@code double} if any operand is of FLOAT64 or 32-bit
-   * integers. Formulas that differ only in their numbers share one compilation.
+   * integers. Numbers are passed as arguments, so one that changes in a loop does not make each
+   * round compile.
    */
-  public static void evaluate(String formula, Grid out, Grid... inputs) {
-    Elementwise.evaluate(Formula.parse(formula, inputs.length), out, List.of(inputs));
+  public static void evaluate(List<? extends Grid> inputs, Grid out, String formula) {
+    List<Grid> grids = List.copyOf(inputs);
+    Elementwise.evaluate(grids, out, Formula.parse(formula, grids.size()));
+  }
+
+  /** Like {@link #evaluate(List, Grid, String)}, with the one input {@code a}. */
+  public static void evaluate(Grid in, Grid out, String formula) {
+    evaluate(List.of(in), out, formula);
   }
 
   /**

@@ -20,6 +20,10 @@ final class Reductions {
 
   static double reduce(Grid in, Projection how) {
     Operands.requireWithinLimit(in);
+    if (in.stream().isCapturing()) {
+      throw new IllegalStateException(
+          "a statistic cannot be captured, since it waits for its result; use Ops.project");
+    }
     try (Workspace workspace = new Workspace(in)) {
       String module = "reduce_" + moduleSuffix(how);
       Kernel reduce = workspace.kernel(module, "reduce");

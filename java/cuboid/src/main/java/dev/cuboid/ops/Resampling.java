@@ -64,8 +64,7 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
             .mapToLong(value -> Math.round(Math.scalb(value, FRACTION_BITS)))
             .toArray();
     boolean byRows = transform.keepsRows() && out.width() <= in.width();
-    Extent patch =
-        out.extent().depth() == 1 ? new Extent(PATCH_WIDTH, 8) : new Extent(PATCH_WIDTH, 4, 2);
+    Extent patch = out.depth() == 1 ? new Extent(PATCH_WIDTH, 8) : new Extent(PATCH_WIDTH, 4, 2);
     workspace
         .kernel(
             "resample_plain_" + in.elementType().name().toLowerCase(Locale.ROOT),

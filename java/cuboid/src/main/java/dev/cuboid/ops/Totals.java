@@ -35,8 +35,8 @@ final class Totals implements AutoCloseable {
     if (room == null) {
       room =
           Array2D.builder(device, COUNT, 1)
-              .type(ElementType.FLOAT64)
-              .storage(Storage.DENSE)
+              .withElementType(ElementType.FLOAT64)
+              .withStorage(Storage.DENSE)
               .uninitialized()
               .build();
     }

@@ -63,9 +63,9 @@ final class Workspace implements AutoCloseable {
   Volume3D temporary(Extent extent, ElementType type, int channels) {
     Volume3D grid =
         Volume3D.builder(anchor.device(), extent)
-            .type(type)
-            .channels(channels)
-            .storage(Storage.DENSE)
+            .withElementType(type)
+            .withChannels(channels)
+            .withStorage(Storage.DENSE)
             .uninitialized()
             .build();
     temporaries.add(grid);

@@ -10,6 +10,7 @@ import dev.cuboid.bricks.BrickStore;
 import dev.cuboid.bricks.Bricks;
 import dev.cuboid.bricks.Halo;
 import dev.cuboid.ops.Ops;
+import java.util.List;
 
 /**
  * Sharpens a microscope's volume by Richardson-Lucy deconvolution, in bricks, so that it need not
@@ -63,9 +64,9 @@ public final class Deconvolution {
     Volume3D observed = brick.inputWithHalo(1);
     Volume3D ratio = brick.scratchWithHalo(0);
     blur(estimate, ratio);
-    Ops.evaluate("b > 0 ? a / b : 0", ratio, observed, ratio);
+    Ops.evaluate(List.of(observed, ratio), ratio, "b > 0 ? a / b : 0");
     blur(ratio, brick.outputWithHalo());
-    Ops.evaluate("a * b", brick.output(), brick.output(), brick.input(0));
+    Ops.evaluate(List.of(brick.output(), brick.input(0)), brick.output(), "a * b");
   }
 
   /** The boundary here is the brick's own, and reaches only the halo, which is thrown away. */

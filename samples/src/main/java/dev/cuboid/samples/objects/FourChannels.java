@@ -18,7 +18,7 @@ public final class FourChannels {
 
   public static void main(String[] arguments) {
     try (Device gpu = Device.open();
-        Array2D image = Array2D.builder(gpu, 100, 100).channels(4).build()) {
+        Array2D image = Array2D.builder(gpu, 100, 100).withChannels(4).build()) {
       gpu.compile(SOURCE).kernel("paint").launch(image.extent(), image);
       float[] flat = image.toFloatArray();
       int pixel = 4 * (37 + 100 * 58);

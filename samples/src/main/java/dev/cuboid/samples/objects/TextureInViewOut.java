@@ -29,8 +29,8 @@ public final class TextureInViewOut {
     try (Device gpu = Device.open();
         Volume3D scan =
             Volume3D.builder(gpu, 11, 13, 17)
-                .type(ElementType.INT16)
-                .storage(Storage.CUDA_ARRAY)
+                .withElementType(ElementType.INT16)
+                .withStorage(Storage.CUDA_ARRAY)
                 .build();
         Texture texture = scan.texture(Sampling.nearest());
         Volume3D out = Volume3D.zeros(gpu, 11, 13, 17)) {

@@ -29,7 +29,8 @@ public final class WhichAxisIsFastest {
     voxels[7 + 10 * (5 + 20 * 3)] = 1;
 
     try (Device gpu = Device.open();
-        Volume3D volume = Volume3D.builder(gpu, 10, 20, 30).storage(Storage.CUDA_ARRAY).build();
+        Volume3D volume =
+            Volume3D.builder(gpu, 10, 20, 30).withStorage(Storage.CUDA_ARRAY).build();
         Texture texture = volume.texture(Sampling.nearest());
         Surface surface = volume.surface();
         DeviceBuffer out = DeviceBuffer.zeros(gpu, 2)) {

@@ -54,9 +54,11 @@ final class BricksBenchmark implements AutoCloseable {
     output = new float[input.length];
     expected = new float[input.length];
     stencil = gpu.compile(STENCIL).kernel("stencil");
-    pinnedIn = Volume3D.builder(gpu, whole).storage(Storage.PINNED_HOST).uninitialized().build();
-    pinnedOut = Volume3D.builder(gpu, whole).storage(Storage.PINNED_HOST).uninitialized().build();
-    deviceIn = Volume3D.builder(gpu, whole).storage(Storage.DENSE).build();
+    pinnedIn =
+        Volume3D.builder(gpu, whole).withStorage(Storage.PINNED_HOST).uninitialized().build();
+    pinnedOut =
+        Volume3D.builder(gpu, whole).withStorage(Storage.PINNED_HOST).uninitialized().build();
+    deviceIn = Volume3D.builder(gpu, whole).withStorage(Storage.DENSE).build();
     deviceOut = Volume3D.like(deviceIn);
     up = gpu.newStream();
     down = gpu.newStream();

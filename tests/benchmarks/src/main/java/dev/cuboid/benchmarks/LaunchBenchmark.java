@@ -63,7 +63,8 @@ final class LaunchBenchmark {
     Runnable peer = gpu.isEmulated() ? null : checked(JCudaLaunches.prepare(BATCH));
     try (CLaunches c = CLaunches.start(NativeLibrary.driver().library(), BATCH);
         DeviceBuffer counter = DeviceBuffer.of(gpu, new int[1]);
-        Volume3D volume = Volume3D.builder(gpu, 1, 1, 1).type(ElementType.INT32).build()) {
+        Volume3D volume =
+            Volume3D.builder(gpu, 1, 1, 1).withElementType(ElementType.INT32).build()) {
       Kernel plain = gpu.load(PTX.getBytes(UTF_8)).kernel("count");
       Kernel rich = gpu.compile(VIEWS_AND_RECORD).kernel("count");
       Runnable[] contenders = {

@@ -31,7 +31,7 @@ final class TransferBenchmark implements AutoCloseable {
     this.whole = whole;
     input = Data.random(whole);
     output = new float[input.length];
-    pinned = Volume3D.builder(gpu, whole).storage(Storage.PINNED_HOST).uninitialized().build();
+    pinned = Volume3D.builder(gpu, whole).withStorage(Storage.PINNED_HOST).uninitialized().build();
     pinned.upload(input);
   }
 
@@ -86,8 +86,8 @@ final class TransferBenchmark implements AutoCloseable {
 
   private Grid allocate(Extent extent, Storage storage) {
     return extent.depth() == 1
-        ? Array2D.builder(gpu, extent.width(), extent.height()).storage(storage).build()
-        : Volume3D.builder(gpu, extent).storage(storage).build();
+        ? Array2D.builder(gpu, extent.width(), extent.height()).withStorage(storage).build()
+        : Volume3D.builder(gpu, extent).withStorage(storage).build();
   }
 
   private HostVolume region(float[] data, Extent box, int corner) {

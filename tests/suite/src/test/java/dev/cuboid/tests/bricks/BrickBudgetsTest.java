@@ -49,7 +49,9 @@ class BrickBudgetsTest {
                   List.of(gpu),
                   worker -> {
                     worker.own(
-                        Volume3D.builder(gpu, worker.brickExtent()).storage(Storage.DENSE).build());
+                        Volume3D.builder(gpu, worker.brickExtent())
+                            .withStorage(Storage.DENSE)
+                            .build());
                     return brick -> {
                       Volume3D scratch = brick.scratchWithHalo(0);
                       assertEquals(Halo.of(1).around(brick.extent()), scratch.extent());

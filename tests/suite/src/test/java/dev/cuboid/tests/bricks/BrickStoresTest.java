@@ -48,7 +48,7 @@ class BrickStoresTest {
   @Test
   void pinnedAndDeviceVolumesApartAndInPlace(Device gpu) {
     for (Storage storage : List.of(Storage.PINNED_HOST, Storage.PITCHED)) {
-      try (Volume3D volume = Volume3D.builder(gpu, WHOLE).storage(storage).build();
+      try (Volume3D volume = Volume3D.builder(gpu, WHOLE).withStorage(storage).build();
           Volume3D other = Volume3D.like(volume)) {
         volume.upload(RAMP);
         shift(gpu, BrickStore.of(volume), BrickStore.of(other));

@@ -132,8 +132,8 @@ class ArgumentsTest {
   @Test
   void aViewNeedsLinearMemoryOfItsType(Device gpu) {
     try (Volume3D floats = Volume3D.zeros(gpu, 2, 2, 2);
-        Volume3D ints = Volume3D.builder(gpu, 2, 2, 2).type(ElementType.INT32).build();
-        Volume3D pairs = Volume3D.builder(gpu, 2, 2, 2).channels(2).build();
+        Volume3D ints = Volume3D.builder(gpu, 2, 2, 2).withElementType(ElementType.INT32).build();
+        Volume3D pairs = Volume3D.builder(gpu, 2, 2, 2).withChannels(2).build();
         Volume3D array = floats.copy(Storage.CUDA_ARRAY);
         DeviceBuffer out = DeviceBuffer.of(gpu, new int[1])) {
       assertRefused(() -> launch("scale", ints, floats, 1f), "View3D<float>", "INT32");

@@ -101,7 +101,10 @@ class LaunchTest {
             new Extent(3, 70_000))) {
       for (String name : List.of("count", "bounded")) {
         try (Volume3D visits =
-            Volume3D.builder(gpu, extent).type(ElementType.INT32).storage(Storage.DENSE).build()) {
+            Volume3D.builder(gpu, extent)
+                .withElementType(ElementType.INT32)
+                .withStorage(Storage.DENSE)
+                .build()) {
           program.kernel(name).launch(extent, visits);
           assertTrue(Arrays.stream(visits.toIntArray()).allMatch(n -> n == 1), name + extent);
         }
@@ -113,7 +116,7 @@ class LaunchTest {
   @GpuOnly
   void aViewReachesPastFourGibibytes(Device gpu) {
     try (Volume3D visits =
-        Volume3D.builder(gpu, 1030, 1030, 1030).type(ElementType.INT32).build()) {
+        Volume3D.builder(gpu, 1030, 1030, 1030).withElementType(ElementType.INT32).build()) {
       gpu.compile(COUNT).kernel("count").launch(visits.extent(), visits);
       assertEquals(1, visits.get(0, 0, 0));
       assertEquals(1, visits.get(1029, 1029, 1029));
@@ -157,7 +160,7 @@ class LaunchTest {
           if (image.contains(p)) image(p) = make_float4(p.x, p.y, p.x, p.y);
         }\
         """;
-    try (Array2D image = Array2D.builder(gpu, 100, 100).channels(4).build()) {
+    try (Array2D image = Array2D.builder(gpu, 100, 100).withChannels(4).build()) {
       image.fill(-1);
       gpu.compile(source).kernel("paint").launch(image.extent(), image);
       float[] flat = image.toFloatArray();
@@ -170,7 +173,8 @@ class LaunchTest {
   @Test
   void manyThreadsShareAKernel(Device gpu) {
     Kernel count = gpu.compile(COUNT).kernel("count");
-    try (Volume3D visits = Volume3D.builder(gpu, 3, 2, 2).type(ElementType.INT32).build()) {
+    try (Volume3D visits =
+        Volume3D.builder(gpu, 3, 2, 2).withElementType(ElementType.INT32).build()) {
       CompletableFuture.allOf(
               IntStream.range(0, 200)
                   .mapToObj(

@@ -124,9 +124,10 @@ class TexturesTest {
 
   @Test
   void valuesAndBordersFollowTheElementType() {
-    try (Array2D shorts = Array2D.builder(gpu, 2, 1).type(ElementType.INT16).build();
-        Array2D bytes = Array2D.builder(gpu, 1, 1).type(ElementType.UINT8).channels(2).build();
-        Array2D halves = Array2D.builder(gpu, 1, 1).type(ElementType.FLOAT16).build()) {
+    try (Array2D shorts = Array2D.builder(gpu, 2, 1).withElementType(ElementType.INT16).build();
+        Array2D bytes =
+            Array2D.builder(gpu, 1, 1).withElementType(ElementType.UINT8).withChannels(2).build();
+        Array2D halves = Array2D.builder(gpu, 1, 1).withElementType(ElementType.FLOAT16).build()) {
       shorts.fill(-300);
       bytes.fill(0, 51);
       halves.fill(1.5);
@@ -143,7 +144,8 @@ class TexturesTest {
   void xVariesFastestForGetTexturesAndSurfaces() {
     float[] voxels = filled(10 * 20 * 30, 2);
     voxels[7 + 10 * (5 + 20 * 3)] = 1;
-    try (Volume3D volume = Volume3D.builder(gpu, 10, 20, 30).storage(Storage.CUDA_ARRAY).build();
+    try (Volume3D volume =
+            Volume3D.builder(gpu, 10, 20, 30).withStorage(Storage.CUDA_ARRAY).build();
         Texture texture = volume.texture(Sampling.linear());
         Surface surface = volume.surface()) {
       volume.upload(voxels);
@@ -162,8 +164,8 @@ class TexturesTest {
     }
     try (Volume3D in =
             Volume3D.builder(gpu, 11, 13, 17)
-                .type(ElementType.INT16)
-                .storage(Storage.CUDA_ARRAY)
+                .withElementType(ElementType.INT16)
+                .withStorage(Storage.CUDA_ARRAY)
                 .build();
         Volume3D out = Volume3D.of(gpu, filled(voxels.length, 1), 11, 13, 17);
         Texture texture = in.texture(Sampling.nearest())) {
@@ -213,9 +215,9 @@ class TexturesTest {
   void whatTheHardwareWouldAlterIsRefused() {
     Sampling nearest = Sampling.nearest();
     try (Array2D floats = Array2D.zeros(gpu, 4, 4);
-        Array2D shorts = Array2D.builder(gpu, 4, 4).type(ElementType.UINT16).build();
-        Array2D ints = Array2D.builder(gpu, 4, 4).type(ElementType.INT32).build();
-        Array2D doubles = Array2D.builder(gpu, 4, 4).type(ElementType.FLOAT64).build()) {
+        Array2D shorts = Array2D.builder(gpu, 4, 4).withElementType(ElementType.UINT16).build();
+        Array2D ints = Array2D.builder(gpu, 4, 4).withElementType(ElementType.INT32).build();
+        Array2D doubles = Array2D.builder(gpu, 4, 4).withElementType(ElementType.FLOAT64).build()) {
       for (AddressMode mode : List.of(AddressMode.WRAP, AddressMode.MIRROR)) {
         assertRefused(
             () -> floats.texture(nearest.withAddressMode(mode)),

@@ -27,7 +27,7 @@ class ElementValuesTest {
   })
   void integersKeepTheirRangeAndRefuseTheRest(
       ElementType type, double least, double most, Device gpu) {
-    try (Array2D image = Array2D.builder(gpu, 3, 2).type(type).channels(2).build()) {
+    try (Array2D image = Array2D.builder(gpu, 3, 2).withElementType(type).withChannels(2).build()) {
       image.fill(1);
       image.set(2, 1, least, most);
       for (double value : new double[] {least - 1, most + 1, 0.5, Double.NaN}) {
@@ -61,7 +61,7 @@ class ElementValuesTest {
     "2.98023223876953125e-8, 0000, 0"
   })
   void halvesRoundToNearestEven(double value, String bits, double stored, Device gpu) {
-    try (Array2D image = Array2D.builder(gpu, 1, 1).type(ElementType.FLOAT16).build()) {
+    try (Array2D image = Array2D.builder(gpu, 1, 1).withElementType(ElementType.FLOAT16).build()) {
       image.set(0, 0, value);
       assertEquals((short) Integer.parseInt(bits, 16), image.toShortArray()[0]);
       assertEquals(stored, image.get(0, 0));
@@ -71,7 +71,8 @@ class ElementValuesTest {
   @ParameterizedTest
   @EnumSource
   void aWidePatternFillsALargeRegionAndNothingElse(Storage storage, Device gpu) {
-    try (Volume3D volume = Volume3D.builder(gpu, 2101, 7, 5).channels(4).storage(storage).build()) {
+    try (Volume3D volume =
+        Volume3D.builder(gpu, 2101, 7, 5).withChannels(4).withStorage(storage).build()) {
       volume.region(1, 1, 1, 2099, 5, 3).fill(1, 2, 3, 4);
       float[] expected = new float[2101 * 7 * 5 * 4];
       for (int i = 0; i < expected.length; i++) {

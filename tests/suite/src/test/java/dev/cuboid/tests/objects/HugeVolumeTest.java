@@ -29,7 +29,7 @@ class HugeVolumeTest {
   @ParameterizedTest
   @EnumSource(names = {"PITCHED", "DENSE", "CUDA_ARRAY", "PINNED_HOST"})
   void aVolumeOverFourGibibytesIsRightAtItsEnd(Storage storage, Device gpu) {
-    var builder = Volume3D.builder(gpu, 1700, 1600, 1600).type(ElementType.UINT8);
+    var builder = Volume3D.builder(gpu, 1700, 1600, 1600).withElementType(ElementType.UINT8);
     try (Volume3D volume = builder.build()) {
       volume.fill(3);
       volume.set(1699, 1599, 1599, 200);
@@ -40,7 +40,7 @@ class HugeVolumeTest {
       }
     }
     if (storage != Storage.PINNED_HOST) {
-      try (Volume3D filled = builder.storage(storage).build()) {
+      try (Volume3D filled = builder.withStorage(storage).build()) {
         filled.fill(9);
         assertEquals(9, filled.get(1699, 1599, 1599));
       }
@@ -54,7 +54,8 @@ class HugeVolumeTest {
     int[] values = new int[(int) extent.elements()];
     Arrays.parallelSetAll(values, i -> i);
     RawFile file = RawFile.of(folder.resolve("huge.raw"), extent, ElementType.INT32);
-    try (Volume3D volume = Volume3D.builder(gpu, extent).type(ElementType.INT32).build()) {
+    try (Volume3D volume =
+        Volume3D.builder(gpu, extent).withElementType(ElementType.INT32).build()) {
       volume.upload(values);
       assertEquals(values.length - 1, volume.get(820, 822, 826));
       file.write(volume);

@@ -84,7 +84,7 @@ class InteropTest {
 
   @Test
   void aWrappedAliasOverlapsItsOwnerSafely(Device gpu) {
-    try (Array2D owner = Array2D.builder(gpu, 4000, 1).storage(Storage.DENSE).build();
+    try (Array2D owner = Array2D.builder(gpu, 4000, 1).withStorage(Storage.DENSE).build();
         Array2D shifted = Array2D.builder(gpu, 3999, 1).wrap(owner.address() + 4, 4 * 3999)) {
       owner.upload(ramp(4000));
       owner.region(0, 0, 3999, 1).copyTo(shifted);
@@ -94,14 +94,14 @@ class InteropTest {
 
   @Test
   void aForeignArrayMustMatchItsDescription(Device gpu) {
-    var builder = Array2D.builder(gpu, 3, 2).storage(Storage.CUDA_ARRAY);
+    var builder = Array2D.builder(gpu, 3, 2).withStorage(Storage.CUDA_ARRAY);
     try (Array2D owner = builder.build();
         Array2D wrapped = builder.wrapArray(owner.arrayHandle())) {
       wrapped.upload(ramp(6));
       assertArrayEquals(ramp(6), owner.toFloatArray());
       assertRefused(
           IllegalArgumentException.class,
-          () -> builder.channels(2).wrapArray(owner.arrayHandle()),
+          () -> builder.withChannels(2).wrapArray(owner.arrayHandle()),
           "1 channels",
           "2-channel");
     }

@@ -43,7 +43,7 @@ class NestedArraysTest {
     float[][] slices = cut(flat, 0, 41, 67 * 53);
     float[][][] rows = new float[41][][];
     Arrays.setAll(rows, z -> cut(flat, z * 67 * 53, 53, 67));
-    try (Volume3D volume = Volume3D.builder(gpu, 67, 53, 41).storage(storage).build()) {
+    try (Volume3D volume = Volume3D.builder(gpu, 67, 53, 41).withStorage(storage).build()) {
       volume.upload(slices);
       float[][][] rowsBack = new float[41][53][67];
       volume.download(rowsBack);
@@ -60,7 +60,8 @@ class NestedArraysTest {
   @Test
   void aRegionOfAnImageStackIsCopied(Device gpu) {
     Object[] stack = {new short[] {0, 1, 2, 3, 4, 5}, new short[] {6, 7, 8, 9, 10, 11}};
-    try (Volume3D box = Volume3D.builder(gpu, 2, 1, 2).type(ElementType.UINT16).build()) {
+    try (Volume3D box =
+        Volume3D.builder(gpu, 2, 1, 2).withElementType(ElementType.UINT16).build()) {
       box.upload(HostVolume.ofSlices(stack, 3, 2).region(1, 1, 0, 2, 1, 2));
       assertArrayEquals(new short[] {4, 5, 10, 11}, box.toShortArray());
       box.download(HostVolume.ofSlices(stack, 3, 2).region(0, 0, 0, 2, 1, 2));

@@ -52,9 +52,9 @@ class RandomBoxCopyTest {
       for (Storage storage : Storage.values()) {
         if (type != ElementType.FLOAT64 || !storage.name().endsWith("ARRAY")) {
           Extent extent = randomExtent(longestSide);
-          var builder = Volume3D.builder(gpu, extent).type(type).channels(channels);
+          var builder = Volume3D.builder(gpu, extent).withElementType(type).withChannels(channels);
           byte[] zeros = new byte[bytes(extent)];
-          places.add(new Place(extent, builder.storage(storage).build(), buffer(zeros), zeros));
+          places.add(new Place(extent, builder.withStorage(storage).build(), buffer(zeros), zeros));
         }
       }
       Extent extent = randomExtent(longestSide);

@@ -57,7 +57,8 @@ class RawFileTest {
             .withByteOrder(order)
             .withHeaderBytes(3);
 
-    try (Volume3D volume = Volume3D.builder(gpu, extent).channels(2).storage(storage).build()) {
+    try (Volume3D volume =
+        Volume3D.builder(gpu, extent).withChannels(2).withStorage(storage).build()) {
       volume.upload(ramp);
       file.write(volume, header);
       assertArrayEquals(expected.array(), Files.readAllBytes(file.path()));
@@ -106,7 +107,7 @@ class RawFileTest {
   void boxesBeyondFourGibibytesAreWrittenAndRead(Device gpu) throws IOException {
     RawFile file =
         RawFile.of(folder.resolve("sparse.raw"), new Extent(2000, 2000, 1200), ElementType.UINT8);
-    try (Volume3D box = Volume3D.builder(gpu, 2, 2, 2).type(ElementType.UINT8).build()) {
+    try (Volume3D box = Volume3D.builder(gpu, 2, 2, 2).withElementType(ElementType.UINT8).build()) {
       box.upload(new byte[] {1, 2, 3, 4, 5, 6, 7, 8});
       try (RawFileWriter writer = file.newWriter(new byte[0])) {
         writer.write(box, 1998, 1998, 1198);

@@ -26,7 +26,7 @@ class RoundTripTest {
   void aRampComesBackEqual(Storage storage, Device gpu) {
     float[] ramp = ramp(11 * 13 * 17);
     float[] back = poison(ramp.length);
-    try (Volume3D volume = Volume3D.builder(gpu, 11, 13, 17).storage(storage).build()) {
+    try (Volume3D volume = Volume3D.builder(gpu, 11, 13, 17).withStorage(storage).build()) {
       assertArrayEquals(new float[ramp.length], volume.toFloatArray());
       volume.upload(ramp);
       volume.download(back);
@@ -52,7 +52,8 @@ class RoundTripTest {
   void largeVolumesComeBackEqual(Storage storage, int width, int height, int depth, Device gpu) {
     float[] ramp = ramp(width * height * depth);
     float[] back = poison(ramp.length);
-    try (Volume3D volume = Volume3D.builder(gpu, width, height, depth).storage(storage).build()) {
+    try (Volume3D volume =
+        Volume3D.builder(gpu, width, height, depth).withStorage(storage).build()) {
       assertArrayEquals(new float[ramp.length], volume.toFloatArray());
       volume.upload(ramp);
       assertEquals(ramp.length - 1, volume.get(width - 1, height - 1, depth - 1));
@@ -79,11 +80,13 @@ class RoundTripTest {
 
   @Test
   void everyJavaTypeHasItsArrays(Device gpu) {
-    GridBuilder<Array2D> image = Array2D.builder(gpu, 2, 1).channels(2);
-    try (Array2D bytes = image.type(ElementType.UINT8).build();
-        Array2D shorts = image.type(ElementType.INT16).storage(Storage.CUDA_ARRAY).build();
-        Array2D ints = image.type(ElementType.UINT32).storage(Storage.DENSE).build();
-        Array2D doubles = image.type(ElementType.FLOAT64).build()) {
+    GridBuilder<Array2D> image = Array2D.builder(gpu, 2, 1).withChannels(2);
+    try (Array2D bytes = image.withElementType(ElementType.UINT8).build();
+        Array2D shorts =
+            image.withElementType(ElementType.INT16).withStorage(Storage.CUDA_ARRAY).build();
+        Array2D ints =
+            image.withElementType(ElementType.UINT32).withStorage(Storage.DENSE).build();
+        Array2D doubles = image.withElementType(ElementType.FLOAT64).build()) {
       bytes.upload(new byte[] {1, 2, 3, -1});
       shorts.upload(new short[] {9, 1, 2, 3, -1}, 1);
       ints.upload(new int[] {1, 2, 3, -1});
@@ -121,7 +124,7 @@ class RoundTripTest {
       int z = i / 6;
       expected[6 + x + 9 * (4 + y + 8 * (3 + z))] = 1 + x + 4 * (1 + y + 5 * (1 + z));
     }
-    try (Volume3D volume = Volume3D.builder(gpu, 4, 5, 6).storage(storage).build()) {
+    try (Volume3D volume = Volume3D.builder(gpu, 4, 5, 6).withStorage(storage).build()) {
       volume.upload(ramp(4 * 5 * 6));
       volume
           .region(1, 1, 1, 2, 3, 2)
@@ -132,8 +135,9 @@ class RoundTripTest {
 
   @Test
   void likeRepeatsTheLayoutAndNotTheValues(Device gpu) {
-    var builder = Volume3D.builder(gpu, 3, 4, 5).type(ElementType.UINT16).channels(4);
-    try (Volume3D original = builder.storage(Storage.LAYERED_CUDA_ARRAY).build()) {
+    var builder =
+        Volume3D.builder(gpu, 3, 4, 5).withElementType(ElementType.UINT16).withChannels(4);
+    try (Volume3D original = builder.withStorage(Storage.LAYERED_CUDA_ARRAY).build()) {
       original.fill(7);
       try (Volume3D like = Volume3D.like(original);
           Array2D slice = Array2D.like(original.slice(1))) {

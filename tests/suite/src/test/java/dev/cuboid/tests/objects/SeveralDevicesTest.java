@@ -26,10 +26,10 @@ class SeveralDevicesTest {
   void boxesCrossBetweenAnyTwoStorages(Storage from, Device first) {
     Emulator.setDeviceCount(2);
     try (Device second = Device.open(1);
-        Volume3D source = Volume3D.builder(first, 3, 3, 3).storage(from).build()) {
+        Volume3D source = Volume3D.builder(first, 3, 3, 3).withStorage(from).build()) {
       source.upload(ramp(27));
       for (Storage to : Storage.values()) {
-        try (Volume3D target = Volume3D.builder(second, 2, 1, 3).storage(to).build()) {
+        try (Volume3D target = Volume3D.builder(second, 2, 1, 3).withStorage(to).build()) {
           source.region(1, 2, 1, 2, 1, 2).copyTo(target.region(0, 0, 1, 2, 1, 2));
           assertArrayEquals(new float[] {0, 0, 16, 17, 25, 26}, target.toFloatArray(), to.name());
         }

@@ -100,7 +100,7 @@ class TransferEngineTest {
       var gate = new CompletableFuture<Void>();
       try (Device gpu = Device.open();
           CurrentContext current = gpu.makeCurrent();
-          Array2D stalled = Array2D.builder(gpu, SIDE, SIDE).storage(Storage.DENSE).build();
+          Array2D stalled = Array2D.builder(gpu, SIDE, SIDE).withStorage(Storage.DENSE).build();
           Array2D free = Array2D.of(gpu, ramp, SIDE, SIDE)) {
         CUstream stream = new CUstream();
         JCudaDriver.cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING);

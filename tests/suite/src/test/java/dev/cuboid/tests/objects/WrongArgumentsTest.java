@@ -48,7 +48,7 @@ class WrongArgumentsTest {
 
   @Test
   void positionsOutsideAreRefused(Device gpu) {
-    try (Volume3D volume = Volume3D.builder(gpu, 4, 5, 6).channels(2).build()) {
+    try (Volume3D volume = Volume3D.builder(gpu, 4, 5, 6).withChannels(2).build()) {
       assertRefused(OUTSIDE, () -> volume.region(1, 0, 0, 4, 5, 6), "4 x 5 x 6 at (1, 0, 0)");
       assertRefused(OUTSIDE, () -> volume.region(Integer.MAX_VALUE, 0, 0, 2, 1, 1), "2147483647");
       assertRefused(OUTSIDE, () -> volume.region(1, 1, 1, 2, 2, 2).get(2, 0, 0, 0), "2 x 2 x 2");
@@ -65,7 +65,7 @@ class WrongArgumentsTest {
   @Test
   void sizesPastALimitAreRefusedAtOnce(Device gpu) {
     int most = Integer.MAX_VALUE;
-    var array = Volume3D.builder(gpu, 2, 2, 20_000).storage(Storage.CUDA_ARRAY);
+    var array = Volume3D.builder(gpu, 2, 2, 20_000).withStorage(Storage.CUDA_ARRAY);
     assertRefused(BAD, array::build, "2 x 2 x 20000", "16384");
     assertRefused(BAD, () -> Volume3D.zeros(gpu, most, most, most), "limit");
     assertRefused(BAD, () -> Array2D.zeros(gpu, most, 2), "rows of 8589934588 bytes");
@@ -79,10 +79,12 @@ class WrongArgumentsTest {
   @Test
   void impossibleLayoutsAreRefused(Device gpu) {
     var image = Array2D.builder(gpu, 2, 2);
-    assertRefused(BAD, () -> image.channels(3), "not 3");
+    assertRefused(BAD, () -> image.withChannels(3), "not 3");
     assertRefused(
-        BAD, image.type(ElementType.FLOAT64).storage(Storage.CUDA_ARRAY)::build, "FLOAT64");
-    assertRefused(BAD, image.storage(Storage.LAYERED_CUDA_ARRAY)::build, "no layers");
+        BAD,
+        image.withElementType(ElementType.FLOAT64).withStorage(Storage.CUDA_ARRAY)::build,
+        "FLOAT64");
+    assertRefused(BAD, image.withStorage(Storage.LAYERED_CUDA_ARRAY)::build, "no layers");
     assertRefused(BAD, () -> Device.open(Device.count()), "no device " + Device.count());
   }
 }

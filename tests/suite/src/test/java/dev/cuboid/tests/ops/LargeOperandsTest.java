@@ -33,7 +33,8 @@ class LargeOperandsTest extends OperationFixture {
 
   @Test
   void aSideOverTheLimitIsRefused() {
-    try (Grid line = Array2D.builder(gpu, (1 << 30) + 1, 1).type(ElementType.INT8).build()) {
+    try (Grid line =
+        Array2D.builder(gpu, (1 << 30) + 1, 1).withElementType(ElementType.INT8).build()) {
       assertRefused("limit of 1073741824", () -> Ops.sum(line));
     }
   }
@@ -43,7 +44,7 @@ class LargeOperandsTest extends OperationFixture {
     int y = extent.height() - 1;
     int z = extent.depth() - 1;
     double[] next = {1, 0, 0};
-    try (Volume3D a = Volume3D.builder(gpu, extent).storage(Storage.DENSE).build();
+    try (Volume3D a = Volume3D.builder(gpu, extent).withStorage(Storage.DENSE).build();
         Volume3D b = Volume3D.like(a);
         Array2D image = Array2D.zeros(gpu, extent.height(), extent.depth())) {
       a.set(x, y, z, 5);

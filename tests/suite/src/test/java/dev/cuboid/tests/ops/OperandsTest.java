@@ -30,7 +30,7 @@ class OperandsTest extends OperationFixture {
   @SuppressWarnings("ImmutableEnumChecker") // The lambdas hold no state.
   enum Operation {
     CONVERT((in, out) -> Ops.convert(in, out, 2, 1)),
-    EVALUATE((in, out) -> Ops.evaluate("a * a", out, in)),
+    EVALUATE((in, out) -> Ops.evaluate(in, out, "a * a")),
     NARROW_GAUSSIAN((in, out) -> Ops.gaussian(in, out, 1, Boundary.REFLECT)),
     WIDE_GAUSSIAN((in, out) -> Ops.gaussian(in, out, 5, Boundary.WRAP)),
     RESAMPLE(

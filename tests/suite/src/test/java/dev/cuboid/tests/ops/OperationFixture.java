@@ -60,9 +60,9 @@ abstract class OperationFixture {
   Volume3D poisoned(Extent extent, int channels, ElementType type, Storage storage) {
     Volume3D frame =
         Volume3D.builder(gpu, extent.width() + 4, extent.height() + 2, extent.depth() + 2)
-            .type(type)
-            .channels(channels)
-            .storage(storage)
+            .withElementType(type)
+            .withChannels(channels)
+            .withStorage(storage)
             .uninitialized()
             .build();
     Volume3D region = frame.region(3, 1, 1, extent.width(), extent.height(), extent.depth());

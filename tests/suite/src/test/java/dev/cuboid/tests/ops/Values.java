@@ -82,12 +82,12 @@ final class Values {
   static int bounce(int position, int size, Boundary boundary) {
     int at = position;
     while (at < 0 || at >= size) {
-      switch (boundary.rule()) {
-        case NEAREST -> at = at < 0 ? 0 : size - 1;
-        case REFLECT -> at = at < 0 ? -1 - at : 2 * size - 1 - at;
-        case MIRROR -> at = size == 1 ? 0 : at < 0 ? -at : 2 * size - 2 - at;
-        case WRAP -> at += at < 0 ? size : -size;
-        case CONSTANT -> {
+      switch (boundary.toString()) {
+        case "nearest" -> at = at < 0 ? 0 : size - 1;
+        case "reflect" -> at = at < 0 ? -1 - at : 2 * size - 1 - at;
+        case "mirror" -> at = size == 1 ? 0 : at < 0 ? -at : 2 * size - 2 - at;
+        case "wrap" -> at += at < 0 ? size : -size;
+        default -> {
           return -1;
         }
       }

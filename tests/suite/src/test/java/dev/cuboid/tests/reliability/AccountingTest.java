@@ -54,9 +54,9 @@ class AccountingTest {
           Device again = Device.open()) {
         GridBuilder<Volume3D> builder = Volume3D.builder(gpu, 5, 3, 2);
         try (Volume3D pitched = builder.build();
-            Volume3D dense = builder.storage(Storage.DENSE).build();
-            Volume3D array = builder.storage(Storage.CUDA_ARRAY).build();
-            Volume3D pinned = builder.storage(Storage.PINNED_HOST).build()) {
+            Volume3D dense = builder.withStorage(Storage.DENSE).build();
+            Volume3D array = builder.withStorage(Storage.CUDA_ARRAY).build();
+            Volume3D pinned = builder.withStorage(Storage.PINNED_HOST).build()) {
           pitched.region(0, 0, 0, 1, 1, 1).close();
           assertEquals(6 * pitched.pitch() + 120 + 120, again.allocatedMemory());
           assertEquals(120, again.allocatedPinnedMemory());
@@ -75,7 +75,7 @@ class AccountingTest {
       Emulator.setDeviceCount(2);
       try (Device first = Device.open(0);
           Device second = Device.open(1);
-          Array2D image = Array2D.builder(second, 3, 2).storage(Storage.DENSE).build()) {
+          Array2D image = Array2D.builder(second, 3, 2).withStorage(Storage.DENSE).build()) {
         assertEquals(0, first.allocatedMemory());
         assertEquals(24, second.allocatedMemory());
       }
@@ -106,7 +106,7 @@ class AccountingTest {
         int mebibytes = (int) ((gpu.freeMemory() * 6 / 10) >> 20);
         long bytes = (long) mebibytes << 20;
         GridBuilder<Volume3D> overHalf =
-            Volume3D.builder(gpu, 512, 512, mebibytes).storage(Storage.DENSE).uninitialized();
+            Volume3D.builder(gpu, 512, 512, mebibytes).withStorage(Storage.DENSE).uninitialized();
         for (int i = 0; i < 5; i++) {
           assertEquals(mebibytes, overHalf.build().depth());
         }

@@ -74,13 +74,13 @@ final class BadObjectCalls {
         IllegalArgumentException.class,
         () -> Array2D.zeros(gpu, notPositive(), 3),
         () -> Volume3D.zeros(gpu, 3, notPositive(), huge()),
-        () -> Volume3D.builder(gpu, huge(), huge(), huge()).storage(storage()).build(),
-        () -> Array2D.builder(gpu, huge(), huge()).storage(storage()).build(),
-        () -> Array2D.builder(gpu, huge(), 1).storage(Storage.CUDA_ARRAY).build(),
+        () -> Volume3D.builder(gpu, huge(), huge(), huge()).withStorage(storage()).build(),
+        () -> Array2D.builder(gpu, huge(), huge()).withStorage(storage()).build(),
+        () -> Array2D.builder(gpu, huge(), 1).withStorage(Storage.CUDA_ARRAY).build(),
         () -> DeviceBuffer.zeros(gpu, notPositive()),
         () -> Volume3D.of(gpu, new float[0], 1 << 16, 1 << 16, 1 + random.nextInt(9)),
         () -> Volume3D.of(gpu, new float[other(LENGTH)], 7, 5, 3),
-        () -> Volume3D.builder(gpu, SIZE).channels(5 + random.nextInt(99)),
+        () -> Volume3D.builder(gpu, SIZE).withChannels(5 + random.nextInt(99)),
         () -> Volume3D.builder(gpu, SIZE).wrap(linear.address(), notPositive()),
         () -> Volume3D.builder(gpu, SIZE).wrap(linear.address(), 4L * huge()),
         () -> volume().region(0, 0, 0, notPositive(), 1, 1),
@@ -125,7 +125,7 @@ final class BadObjectCalls {
   }
 
   private void badLaunches() {
-    Volume3D integers = Volume3D.builder(gpu, SIZE).type(ElementType.INT32).build();
+    Volume3D integers = Volume3D.builder(gpu, SIZE).withElementType(ElementType.INT32).build();
     Volume3D array = linear.copy(Storage.CUDA_ARRAY);
     Extent one = new Extent(1, 1);
     Object[] right = {linear, linear, 1f};
@@ -150,8 +150,8 @@ final class BadObjectCalls {
         NullPointerException.class,
         () -> Array2D.zeros(null, 3, 2),
         () -> Array2D.of(gpu, (float[]) null, 3, 2),
-        () -> Volume3D.builder(gpu, SIZE).storage(null).build(),
-        () -> Volume3D.builder(gpu, SIZE).type(null).build(),
+        () -> Volume3D.builder(gpu, SIZE).withStorage(null).build(),
+        () -> Volume3D.builder(gpu, SIZE).withElementType(null).build(),
         () -> volume().upload((float[]) null),
         () -> volume().download((FloatBuffer) null),
         () -> volume().copyTo(null),

@@ -70,7 +70,7 @@ enum Job {
   }
 
   private static void create(Input in) {
-    try (Volume3D volume = in.builder().storage(in.storage).build()) {
+    try (Volume3D volume = in.builder().withStorage(in.storage).build()) {
       float[] expected = new float[(int) in.extent.elements()];
       assertHolds(expected, volume);
       volume.fill(in.first);
@@ -92,7 +92,7 @@ enum Job {
   private static void copyAsync(Input in) {
     float[] result = poison(in.extent);
     try (GpuStream stream = in.gpu.newStream();
-        Volume3D volume = in.builder().storage(in.storage).build()) {
+        Volume3D volume = in.builder().withStorage(in.storage).build()) {
       var upload = volume.on(stream).uploadAsync(in.data(0));
       var download = volume.on(stream).downloadAsync(result);
       volume.close();
@@ -123,7 +123,7 @@ enum Job {
   }
 
   private static void texture(Input in) {
-    try (Volume3D source = in.builder().storage(Storage.CUDA_ARRAY).build();
+    try (Volume3D source = in.builder().withStorage(Storage.CUDA_ARRAY).build();
         Texture texture = source.texture(Sampling.nearest());
         Volume3D target = in.builder().build()) {
       source.upload(in.data(0));

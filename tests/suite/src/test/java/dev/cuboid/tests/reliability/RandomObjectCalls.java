@@ -137,12 +137,13 @@ final class RandomObjectCalls {
     GpuStream stream = gpu.newStream();
     Collections.addAll(pool, gpu, program, program.kernel("add"), stream, stream.record());
     for (Storage storage : Storage.values()) {
-      GridBuilder<Volume3D> builder = Volume3D.builder(gpu, SIZE).storage(storage);
+      GridBuilder<Volume3D> builder = Volume3D.builder(gpu, SIZE).withStorage(storage);
       Volume3D volume = builder.build();
       Collections.addAll(pool, builder, volume, volume.slice(1), volume.on(stream));
       Collections.addAll(pool, volume.region(1, 1, 1, 1, 1, 1), new Object[] {volume, volume, 1f});
     }
-    Array2D image = Array2D.builder(gpu, 3, 2).type(ElementType.INT16).channels(2).build();
+    Array2D image =
+        Array2D.builder(gpu, 3, 2).withElementType(ElementType.INT16).withChannels(2).build();
     Collections.addAll(pool, image, image.address(), DeviceBuffer.zeros(gpu, 12));
   }
 
