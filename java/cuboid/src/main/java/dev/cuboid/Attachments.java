@@ -1,5 +1,6 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.LeakWatch;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -13,7 +14,7 @@ final class Attachments {
   synchronized <T> T get(Class<T> type, Supplier<? extends T> create) {
     Object attachment = byClass.get(type);
     if (attachment == null) {
-      attachment = Objects.requireNonNull(create.get(), "the new attachment");
+      attachment = Objects.requireNonNull(LeakWatch.ignoring(create), "the new attachment");
       byClass.put(type, attachment);
     }
     return type.cast(attachment);

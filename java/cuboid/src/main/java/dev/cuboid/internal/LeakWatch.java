@@ -4,6 +4,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 
 /**
  * Notes the resources that are created and not closed during a stretch of time. Unlike a device's
@@ -12,6 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
  */
 public final class LeakWatch {
   private static final List<LeakWatch> RUNNING = new CopyOnWriteArrayList<>();
+  private static final ThreadLocal<Boolean> IGNORING = ThreadLocal.withInitial(() -> false);
 
   private final Set<Object> unclosed = new LinkedHashSet<>();
 
@@ -29,7 +31,21 @@ public final class LeakWatch {
     return unclosed.stream().map(Object::toString).toList();
   }
 
+  /** Runs work whose resources belong to something that may rightly outlive a watch. */
+  public static <T> T ignoring(Supplier<T> work) {
+    boolean before = IGNORING.get();
+    IGNORING.set(true);
+    try {
+      return work.get();
+    } finally {
+      IGNORING.set(before);
+    }
+  }
+
   public static void created(Object resource) {
+    if (RUNNING.isEmpty() || IGNORING.get()) {
+      return;
+    }
     for (LeakWatch watch : RUNNING) {
       synchronized (watch) {
         watch.unclosed.add(resource);

@@ -4,6 +4,7 @@ import dev.cuboid.Array2D;
 import dev.cuboid.Device;
 import dev.cuboid.ElementType;
 import dev.cuboid.Storage;
+import dev.cuboid.internal.LeakWatch;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.ToDoubleFunction;
@@ -33,18 +34,21 @@ final class Totals implements AutoCloseable {
   double lend(ToDoubleFunction<Array2D> work) {
     Array2D room = takeIdle();
     if (room == null) {
-      room =
-          Array2D.builder(device, COUNT, 1)
-              .withElementType(ElementType.FLOAT64)
-              .withStorage(Storage.DENSE)
-              .uninitialized()
-              .build();
+      room = LeakWatch.ignoring(this::newRoom);
     }
     try {
       return work.applyAsDouble(room);
     } finally {
       giveBack(room);
     }
+  }
+
+  private Array2D newRoom() {
+    return Array2D.builder(device, COUNT, 1)
+        .withElementType(ElementType.FLOAT64)
+        .withStorage(Storage.DENSE)
+        .uninitialized()
+        .build();
   }
 
   private synchronized @Nullable Array2D takeIdle() {

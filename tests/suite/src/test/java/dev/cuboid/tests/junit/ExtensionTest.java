@@ -10,6 +10,7 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass
 import dev.cuboid.Array2D;
 import dev.cuboid.Device;
 import dev.cuboid.junit.CuboidTest;
+import dev.cuboid.ops.Ops;
 import dev.cuboid.tests.support.ChildJvm;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,6 +45,11 @@ class ExtensionTest {
     assertTrue(report.contains("1 passed, 0 skipped"), report);
     assertTrue(report.matches("(?s).*keeps.*did not close:\n[^\n]*3 x 2.*Leaky.keeps.*"), report);
     assertTrue(report.matches("(?s).*drops.*did not close:\n[^\n]*5 x 1.*Leaky.drops.*"), report);
+  }
+
+  @Test
+  void whatTheDeviceOfAClassKeepsForItselfIsNoLeak() {
+    assertEquals("1 passed, 0 skipped\n", run(OneDevice.class, false));
   }
 
   @Test
@@ -118,6 +124,24 @@ class ExtensionTest {
     @AfterEach
     void close() {
       image.close();
+    }
+  }
+
+  @Disabled(FIXTURE)
+  @CuboidTest
+  static class OneDevice {
+    static Device gpu;
+
+    @BeforeAll
+    static void rememberDevice(Device ofClass) {
+      gpu = ofClass;
+    }
+
+    @Test
+    void sumsAnAttachment() {
+      float[] pixels = {1, 2};
+      Array2D attached = gpu.attachment(Array2D.class, device -> Array2D.of(device, pixels, 2, 1));
+      assertEquals(3, Ops.sum(attached));
     }
   }
 

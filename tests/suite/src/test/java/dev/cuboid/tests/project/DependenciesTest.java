@@ -24,22 +24,22 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 class DependenciesTest {
   /** Packages under {@code dev.cuboid}. A layer can name only those above it, so none is cyclic. */
   private enum Layer {
-    SETTINGS(".internal"),
-    NATIVES(".internal.natives", SETTINGS),
-    TRANSFER(".internal.transfer", SETTINGS, NATIVES),
-    COMPILER(".internal.nvrtc", SETTINGS, NATIVES),
+    COMMON(".internal"),
+    NATIVES(".internal.natives", COMMON),
+    TRANSFER(".internal.transfer", COMMON, NATIVES),
+    COMPILER(".internal.nvrtc", COMMON, NATIVES),
 
-    OBJECTS("|.internal.compile|.internal.launch", SETTINGS, NATIVES, TRANSFER, COMPILER),
-    RAW(".jcuda.*|.internal.raw|.internal.runtime", SETTINGS, NATIVES, TRANSFER, COMPILER),
+    OBJECTS("|.internal.compile|.internal.launch", COMMON, NATIVES, TRANSFER, COMPILER),
+    RAW(".jcuda.*|.internal.raw|.internal.runtime", COMMON, NATIVES, TRANSFER, COMPILER),
 
-    OPERATIONS(".ops", OBJECTS),
+    OPERATIONS(".ops", OBJECTS, COMMON),
     BRICKS(".bricks", OBJECTS),
 
     SPARK(".spark", OBJECTS, BRICKS),
     IMGLIB2(".imglib2", OBJECTS, BRICKS),
     JCUDA_BRIDGE(".bridge", RAW),
-    JUNIT(".junit", OBJECTS, SETTINGS),
-    EMULATOR(".emulator.*", SETTINGS, NATIVES);
+    JUNIT(".junit", OBJECTS, COMMON),
+    EMULATOR(".emulator.*", COMMON, NATIVES);
 
     private final String packages;
 
