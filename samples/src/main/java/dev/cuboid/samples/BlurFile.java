@@ -2,6 +2,7 @@ package dev.cuboid.samples;
 
 import dev.cuboid.Boundary;
 import dev.cuboid.Device;
+import dev.cuboid.DriverException;
 import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
 import dev.cuboid.RawFile;
@@ -12,44 +13,46 @@ import dev.cuboid.bricks.Halo;
 import dev.cuboid.ops.Ops;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Locale;
+import java.util.List;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /** Blurs a raw file of any size into another, or into itself, a brick at a time. */
 public final class BlurFile {
   private static final String USAGE =
       """
-      usage: BlurFile INPUT OUTPUT WIDTH HEIGHT DEPTH TYPE SIGMA
-      The files are little-endian with no header. TYPE is one of %s.\
-      """
-          .formatted(Arrays.toString(ElementType.values()));
+      blur INPUT OUTPUT WIDTH HEIGHT DEPTH TYPE SIGMA
+      The files are little-endian with no header.\
+      """;
 
   private BlurFile() {}
 
   /** Exits with 2 for wrong arguments, and 1 if the work fails. */
-  public static void main(String[] arguments) {
-    if (arguments.length != 7) {
-      exit(2, USAGE);
-    }
+  public static void main(String[] words) {
     try {
-      Extent extent =
-          new Extent(
-              Integer.parseInt(arguments[2]),
-              Integer.parseInt(arguments[3]),
-              Integer.parseInt(arguments[4]));
-      ElementType type = ElementType.valueOf(arguments[5].toUpperCase(Locale.ROOT));
-      blur(
-          RawFile.of(Path.of(arguments[0]), extent, type),
-          RawFile.of(Path.of(arguments[1]), extent, type),
-          Double.parseDouble(arguments[6]));
+      run(new Arguments(USAGE, List.of(words)));
     } catch (IllegalArgumentException wrong) {
-      exit(2, wrong.getMessage() + "\n" + USAGE);
-    } catch (BrickException | UncheckedIOException failure) {
+      exit(2, wrong.getMessage());
+    } catch (BrickException
+        | DriverException
+        | UncheckedIOException
+        | UnsatisfiedLinkError failure) {
       exit(1, "\n" + failure.getMessage());
     } catch (CancellationException cancelled) {
       System.err.println("\nCancelled.");
     }
+  }
+
+  private static void run(Arguments arguments) {
+    Path input = Path.of(arguments.word("INPUT"));
+    Path output = Path.of(arguments.word("OUTPUT"));
+    Extent extent = arguments.extent();
+    ElementType type = arguments.type();
+    double sigma = arguments.decimal("SIGMA");
+    if (arguments.hasMore()) {
+      throw arguments.mistake("nothing may follow SIGMA");
+    }
+    blur(RawFile.of(input, extent, type), RawFile.of(output, extent, type), sigma);
   }
 
   private static void blur(RawFile input, RawFile output, double sigma) {
@@ -71,7 +74,7 @@ public final class BlurFile {
     }
   }
 
-  private static void exit(int status, String message) {
+  private static void exit(int status, @Nullable String message) {
     System.err.println(message);
     System.exit(status);
   }

@@ -1,4 +1,4 @@
-/** Small programs on the object API. */
+/** The command that {@code ./dev blur} runs, and what it shares with the demo. */
 @NullMarked
 package dev.cuboid.samples;
 

@@ -3,6 +3,7 @@ package dev.cuboid.samples.demo;
 import dev.cuboid.Array2D;
 import dev.cuboid.Boundary;
 import dev.cuboid.Device;
+import dev.cuboid.DriverException;
 import dev.cuboid.Extent;
 import dev.cuboid.RawFile;
 import dev.cuboid.Storage;
@@ -36,6 +37,9 @@ public final class Demo {
       }\
       """;
 
+  /** Well within what any GPU allows a CUDA array. */
+  private static final int LONGEST_BOX_SIDE = 1024;
+
   private final Device gpu;
   private final PrintStream out;
   private final Sheet sheet = new Sheet();
@@ -48,10 +52,10 @@ public final class Demo {
   public static void main(String[] arguments) {
     try {
       run(List.of(arguments), Path.of("build", "demo", "slices.png"), System.out);
-    } catch (IllegalArgumentException | UnsatisfiedLinkError failure) {
-      System.err.println(failure.getMessage());
+    } catch (IllegalArgumentException wrong) {
+      System.err.println(wrong.getMessage());
       System.exit(2);
-    } catch (IOException failure) {
+    } catch (IOException | DriverException | UnsatisfiedLinkError failure) {
       System.err.println(failure);
       System.exit(1);
     }
@@ -119,9 +123,9 @@ public final class Demo {
               volume.width() / 4,
               volume.height() / 4,
               volume.depth() / 4,
-              (volume.width() + 1) / 2,
-              (volume.height() + 1) / 2,
-              (volume.depth() + 1) / 2);
+              boxSide(volume.width()),
+              boxSide(volume.height()),
+              boxSide(volume.depth()));
       try (Volume3D array = box.copy(Storage.CUDA_ARRAY)) {
         box.fill(Double.NaN);
         array.copyTo(box);
@@ -136,6 +140,10 @@ public final class Demo {
       out.printf(
           "Checked: all %d voxels, %s of them via a CUDA array%n", voxels.length, box.extent());
     }
+  }
+
+  private static int boxSide(int side) {
+    return Math.min((side + 1) / 2, LONGEST_BOX_SIDE);
   }
 
   /** The best of a few runs, since the first also starts threads and pins memory. */

@@ -2,6 +2,7 @@ package dev.cuboid.samples.demo;
 
 import dev.cuboid.Array2D;
 import dev.cuboid.ops.Images;
+import dev.cuboid.ops.Ops;
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
@@ -22,8 +23,12 @@ final class Sheet {
 
   private final List<Panel> panels = new ArrayList<>();
 
+  /** Draws NaN, which often marks what lies outside a scan, and infinities as zero. */
   void add(String label, Array2D image) {
-    panels.add(new Panel(label, Images.toImage(image)));
+    try (Array2D finite = Array2D.like(image)) {
+      Ops.evaluate(image, finite, "abs(a) < 3e38 ? a : 0");
+      panels.add(new Panel(label, Images.toImage(finite)));
+    }
   }
 
   void write(Path file) throws IOException {

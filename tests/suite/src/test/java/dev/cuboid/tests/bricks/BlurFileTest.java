@@ -60,6 +60,14 @@ class BlurFileTest {
   }
 
   @Test
+  void aWrongArgumentIsNamed() throws Exception {
+    ChildJvm run = ChildJvm.run(BlurFile.class, List.of(), "a", "b", "1", "1", "1", "uint8", "1,5");
+
+    assertEquals(2, run.exitCode(), run.output());
+    assertTrue(run.output().contains("SIGMA is \"1,5\""), run.output());
+  }
+
+  @Test
   void aBlurInSmallBricksHasTheSameBits(Device gpu) {
     float[] voxels = Shifts.ramp(WHOLE);
     Halo halo = Halo.of(Ops.gaussianRadius(0.5));

@@ -13,6 +13,7 @@ import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -58,11 +59,25 @@ class DemoTest {
   }
 
   @Test
+  void valuesThatAreNotFiniteAreDrawnToo() throws IOException {
+    ByteBuffer floats = ByteBuffer.allocate(16);
+    floats.putFloat(Float.NaN).putFloat(Float.NEGATIVE_INFINITY).putFloat(1e30f).putFloat(1);
+    String file = Files.write(folder.resolve("masked.raw"), floats.array()).toString();
+    assertTrue(run(file, "2", "2", "1", "float32", "--big-endian").contains("Picture: "));
+  }
+
+  @Test
+  void aSideMayBeLongerThanThatOfACudaArray() throws IOException {
+    String file = Files.write(folder.resolve("long.raw"), new byte[33_000]).toString();
+    assertTrue(run(file, "33000", "1", "1", "uint8").contains("Picture: "));
+  }
+
+  @Test
   void mistakesAreNamed() {
     var bad = IllegalArgumentException.class;
-    assertRefused(bad, () -> run("a.raw"), "not 1", "usage");
+    assertRefused(bad, () -> run("a.raw"), "WIDTH is missing", "usage");
     assertRefused(bad, () -> run("a.raw", "1", "x", "1", "uint8"), "\"x\"");
-    assertRefused(bad, () -> run("a.raw", "1", "1", "1", "float"), "unknown type float", "float32");
-    assertRefused(bad, () -> run("a.raw", "1", "1", "1", "int8", "--header"), "after --header");
+    assertRefused(bad, () -> run("a.raw", "1", "1", "1", "float"), "\"float\"", "float32");
+    assertRefused(bad, () -> run("a.raw", "1", "1", "1", "int8", "--header"), "BYTES is missing");
   }
 }
