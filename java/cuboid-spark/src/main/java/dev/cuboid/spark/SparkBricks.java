@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each task takes a range of bricks to the GPU that Spark gives it, so {@code
  * spark.task.resource.gpu.amount} must be set. The budgets hold for each task. The driver needs no
- * GPU.
+ * GPU. Spark sets each task's range of bricks and its cancellation, in place of the description's.
  *
  * <p>Tasks may be retried or run twice: they write their own boxes of a hidden file, which the
  * driver names when all have succeeded and deletes otherwise. Spark reports a failed job with a
