@@ -1,13 +1,11 @@
 package dev.cuboid.tests.reliability;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
 import dev.cuboid.tests.support.ChildJvm;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Seeded by {@code cuboid.tests.seed}. Each has a JVM of its own, so a crash is just a failure. */
 class BadCallsTest {
@@ -17,14 +15,26 @@ class BadCallsTest {
           "-Dcuboid.emulator.memoryMiB=64",
           "-XX:-OmitStackTraceInFastThrow");
 
+  @TempDir Path folder;
+
   @Test
   void theObjectsRefuseEachKindOfMistakeWithItsException() throws Exception {
-    run(BadObjectCalls.class, 50_000);
+    run(BadObjectCalls.class, 40_000);
   }
 
   @Test
-  void theRawLayerRefusesEachKindOfMistake() throws Exception {
-    run(BadRawCalls.class, 50_000);
+  void operationsFilesAndBricksRefuseEachKindOfMistakeWithItsException() throws Exception {
+    run(BadProcessingCalls.class, 10_000);
+  }
+
+  @Test
+  void theDriverApiRefusesEachKindOfMistake() throws Exception {
+    run(BadDriverCalls.class, 30_000);
+  }
+
+  @Test
+  void theRuntimeApiRefusesEachKindOfMistake() throws Exception {
+    run(BadRuntimeCalls.class, 20_000);
   }
 
   @Test
@@ -32,20 +42,12 @@ class BadCallsTest {
     run(RandomObjectCalls.class, 30_000);
   }
 
-  private static void run(Class<?> main, int calls) throws Exception {
-    System.out.print(ChildJvm.run(main, OPTIONS, String.valueOf(calls)).assertSucceeded());
+  private void run(Class<?> main, int calls) throws Exception {
+    ChildJvm child = ChildJvm.run(main, OPTIONS, String.valueOf(calls), folder.toString());
+    System.out.print(child.assertSucceeded());
   }
 
   static SplittableRandom seededRandom() {
     return new SplittableRandom(Long.getLong("cuboid.tests.seed", 1));
-  }
-
-  /** The exact class, since a subclass would be an accident that happens to fit. */
-  static void assertRefusal(Class<?> expected, Throwable thrown) {
-    assertEquals(expected, thrown.getClass(), thrown::toString);
-    if (expected != NullPointerException.class) {
-      assertTrue(thrown.getMessage() != null, "there is no message");
-      assertFalse(thrown.getMessage().isBlank(), "the message is blank");
-    }
   }
 }

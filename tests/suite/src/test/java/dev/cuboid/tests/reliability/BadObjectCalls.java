@@ -1,7 +1,6 @@
 package dev.cuboid.tests.reliability;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.cuboid.Array2D;
 import dev.cuboid.Device;
@@ -19,19 +18,13 @@ import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.function.Executable;
 
 /** Calls of the object API that are wrong by construction, each with the exception it must get. */
 @SuppressWarnings({"FutureReturnValueIgnored", "CheckReturnValue"}) // No call here returns.
-final class BadObjectCalls {
+final class BadObjectCalls extends Mistakes {
   private static final Extent SIZE = new Extent(7, 5, 3);
   private static final int LENGTH = 7 * 5 * 3;
 
-  private record Mistake(Class<?> refusal, Executable call) {}
-
-  private final SplittableRandom random = BadCallsTest.seededRandom();
-  private final List<Mistake> mistakes = new ArrayList<>();
   private final Device gpu = Device.open();
   private final Kernel add = gpu.compile(Fixtures.SOURCE).kernel("add");
   private final List<Volume3D> volumes = new ArrayList<>();
@@ -56,14 +49,7 @@ final class BadObjectCalls {
       objectsOfAnotherDevice();
     }
     List<String> open = gpu.openObjects();
-    for (int i = 0; i < calls; i++) {
-      Mistake mistake = mistakes.get(i % mistakes.size());
-      try {
-        BadCallsTest.assertRefusal(mistake.refusal, assertThrows(Throwable.class, mistake.call));
-      } catch (AssertionError wrong) {
-        throw new AssertionError("mistake " + i % mistakes.size() + ", call " + i, wrong);
-      }
-    }
+    assertRefusals(calls);
     assertEquals(open, gpu.openObjects());
     volumes.forEach(volume -> Job.assertHolds(Fixtures.ramp(SIZE, 0), volume));
     Job.assertHolds(Fixtures.ramp(SIZE, 0), linear);
@@ -197,42 +183,11 @@ final class BadObjectCalls {
         () -> volume().on(stream));
   }
 
-  private void expect(Class<?> refusal, Executable... calls) {
-    for (Executable call : calls) {
-      mistakes.add(new Mistake(refusal, call));
-    }
-  }
-
   private Volume3D volume() {
     return volumes.get(random.nextInt(volumes.size()));
   }
 
   private Storage storage() {
     return volume().storage();
-  }
-
-  private int notPositive() {
-    return random.nextInt(8) == 0
-        ? 0
-        : (random.nextInt() | Integer.MIN_VALUE) >> random.nextInt(32);
-  }
-
-  private int huge() {
-    return Integer.MAX_VALUE - random.nextInt(2) * random.nextInt(1 << 30);
-  }
-
-  /** A number that is not from 0 to below {@code end}. */
-  private int outside(int end) {
-    return switch (random.nextInt(3)) {
-      case 0 -> end + random.nextInt(3);
-      case 1 -> huge();
-      default -> Math.min(-1, notPositive());
-    };
-  }
-
-  /** A length near the right one. */
-  private int other(int right) {
-    int length = random.nextInt(2 * right);
-    return length < right ? length : length + 1;
   }
 }

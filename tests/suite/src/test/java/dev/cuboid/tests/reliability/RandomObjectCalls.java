@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.Array2D;
+import dev.cuboid.Boundary;
 import dev.cuboid.Device;
 import dev.cuboid.DeviceBuffer;
 import dev.cuboid.DriverException;
@@ -16,16 +17,32 @@ import dev.cuboid.HostVolume;
 import dev.cuboid.Kernel;
 import dev.cuboid.LaunchConfig;
 import dev.cuboid.Program;
+import dev.cuboid.RawFile;
 import dev.cuboid.Sampling;
 import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
+import dev.cuboid.bricks.BrickFunction;
+import dev.cuboid.bricks.BrickStore;
+import dev.cuboid.bricks.Bricks;
+import dev.cuboid.bricks.Halo;
+import dev.cuboid.ops.Affine;
+import dev.cuboid.ops.Axis;
+import dev.cuboid.ops.Images;
+import dev.cuboid.ops.Interpolation;
+import dev.cuboid.ops.Ops;
+import dev.cuboid.ops.Projection;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -46,16 +63,24 @@ import java.util.stream.Stream;
 final class RandomObjectCalls {
   private static final List<Class<?>> TYPES =
       List.of(
+          Affine.class,
           Array2D.class,
+          Boundary.class,
+          BrickStore.class,
+          Bricks.class,
           Device.class,
           DeviceBuffer.class,
           GpuEvent.class,
           GpuStream.class,
           GridBuilder.class,
+          Halo.class,
           HostVolume.class,
+          Images.class,
           Kernel.class,
           LaunchConfig.class,
+          Ops.class,
           Program.class,
+          RawFile.class,
           Sampling.class,
           Volume3D.class);
 
@@ -70,12 +95,13 @@ final class RandomObjectCalls {
   private final Map<String, String> faults = new TreeMap<>();
 
   public static void main(String[] arguments) throws Exception {
-    new RandomObjectCalls().run(Integer.parseInt(arguments[0]));
+    new RandomObjectCalls().run(Integer.parseInt(arguments[0]), Path.of(arguments[1]));
   }
 
-  private void run(int refusals) throws Exception {
+  private void run(int refusals, Path folder) throws Exception {
     Device gpu = Device.open();
     addValues();
+    addDescriptions(folder);
     addObjects(gpu);
     addObjects(Device.open(Device.count() - 1));
     int firstClosed = pool.size();
@@ -132,6 +158,30 @@ final class RandomObjectCalls {
         .forEach(constants -> Collections.addAll(pool, constants));
   }
 
+  /** What operations, raw files and bricks take. Every path lies in the folder. */
+  private void addDescriptions(Path folder) throws IOException {
+    Collections.addAll(pool, "a", "a / b", 0.0, -1.0, 1e300, new double[] {1, 2, 1});
+    Collections.addAll(pool, Boundary.MIRROR, Boundary.constant(-1e300), Halo.NONE, Halo.of(2));
+    Collections.addAll(pool, Affine.IDENTITY, Affine.translation(0.5, -1e9, 0), Halo.of(1 << 28));
+    Collections.addAll(pool, new Axis[] {Axis.Y, Axis.X}, new Axis[] {Axis.X, Axis.Z, Axis.Y});
+    Stream.of(Axis.values(), Interpolation.values(), Projection.values())
+        .forEach(constants -> Collections.addAll(pool, constants));
+    pool.add(new BufferedImage(3, 2, BufferedImage.TYPE_INT_RGB));
+
+    for (Path path :
+        List.of(
+            folder,
+            folder.resolve("absent/new.raw"),
+            Files.write(folder.resolve("old.raw"), new byte[48]))) {
+      RawFile file = RawFile.of(path, SIZE, ElementType.FLOAT32);
+      Collections.addAll(pool, path, file, BrickStore.of(file));
+    }
+    BrickStore array = BrickStore.of(new float[12], 3, 2, 2);
+    BrickFunction<?> nothing = brick -> {};
+    Collections.addAll(pool, ByteOrder.BIG_ENDIAN, array, nothing, Bricks.in3D());
+    pool.add(Bricks.in2D().withInput(array, Halo.of(1), Boundary.WRAP).withOutput(array));
+  }
+
   private void addObjects(Device gpu) {
     Program program = gpu.compile(Fixtures.SOURCE);
     GpuStream stream = gpu.newStream();
@@ -145,6 +195,9 @@ final class RandomObjectCalls {
     Array2D image =
         Array2D.builder(gpu, 3, 2).withElementType(ElementType.INT16).withChannels(2).build();
     Collections.addAll(pool, image, image.address(), DeviceBuffer.zeros(gpu, 12));
+    Collections.addAll(pool, List.of(image), BrickStore.of(image));
+    // The device keeps the room that its first statistic needs.
+    assertEquals(0, Ops.sum(image));
   }
 
   private boolean isRefused(Method method) throws Exception {
@@ -179,6 +232,8 @@ final class RandomObjectCalls {
       return Arrays.asList(arguments).contains(null);
     } else if (thrown instanceof DriverException failure) {
       return failure.codeName().matches("CUDA_ERROR_(OUT_OF_MEMORY|INVALID_(IMAGE|PTX))");
+    } else if (thrown instanceof IOException) {
+      return thrown.getMessage() != null;
     }
     Set<Class<?>> refusals =
         Set.of(

@@ -17,12 +17,7 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyDtoHAsync;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyHtoD;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleGetFunction;
-import static dev.cuboid.jcuda.driver.JCudaDriver.setExceptionsEnabled;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.cuboid.jcuda.CudaException;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUDA_MEMCPY2D;
 import dev.cuboid.jcuda.driver.CUDA_MEMCPY3D;
@@ -33,40 +28,21 @@ import dev.cuboid.jcuda.driver.CUfunction;
 import dev.cuboid.jcuda.driver.CUresult;
 import dev.cuboid.tests.support.OwnContext;
 import dev.cuboid.tests.support.TinyKernels;
-import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.SplittableRandom;
-import java.util.TreeMap;
 import java.util.function.IntSupplier;
-import java.util.stream.IntStream;
 
-/** Calls of the raw layer that are wrong by construction. None may succeed, or write anything. */
-final class BadRawCalls {
-  private static final int HOST_BYTES = 256;
-  private static final int[] ON_DEVICE = IntStream.range(1, 1 << 16).toArray();
-
+/** Mistakes with the driver API. */
+final class BadDriverCalls extends RawMistakes {
   private static final Set<String> DOCUMENTED =
       Set.of(
-          "IllegalArgumentException",
-          "NullPointerException",
           "CUDA_ERROR_INVALID_VALUE",
           "CUDA_ERROR_INVALID_DEVICE",
           "CUDA_ERROR_NOT_FOUND",
           "CUDA_ERROR_OUT_OF_MEMORY");
 
-  private final SplittableRandom random = BadCallsTest.seededRandom();
-  private final OwnContext context = new OwnContext();
   private final TinyKernels kernels = new TinyKernels();
   private final CUfunction nothing = kernels.function("nothing");
-  private final CUdeviceptr device = context.upload(ON_DEVICE);
-  private final float[] array = new float[HOST_BYTES / Float.BYTES];
-  private final CUdeviceptr pinned = context.pinned(new int[HOST_BYTES / Integer.BYTES]);
-
-  /** The buffer that calls are given is the middle third of this one. */
-  private final ByteBuffer direct = ByteBuffer.allocateDirect(3 * HOST_BYTES);
-
   private final List<IntSupplier> mistakes =
       List.of(
           () -> cuMemcpyDtoH(host(), device, above(HOST_BYTES)),
@@ -100,33 +76,9 @@ final class BadRawCalls {
           () -> cuLaunchKernel(null, 1, 1, 1, 1, 1, 1, 0, null, null, null));
 
   public static void main(String[] arguments) {
-    new BadRawCalls().run(Integer.parseInt(arguments[0]));
-  }
-
-  private void run(int calls) {
-    Map<String, Integer> outcomes = new TreeMap<>();
-    for (int i = 0; i < calls; i++) {
-      setExceptionsEnabled(random.nextBoolean());
-      String outcome = outcomeOf(mistakes.get(i % mistakes.size()));
-      String which = "mistake %d, call %d: %s".formatted(i % mistakes.size(), i, outcome);
-      assertTrue(DOCUMENTED.contains(outcome), which);
-      outcomes.merge(outcome, 1, Integer::sum);
-    }
-    assertArrayEquals(ON_DEVICE, context.download(device, ON_DEVICE.length));
-    assertArrayEquals(new float[array.length], array);
-    assertEquals(ByteBuffer.allocate(3 * HOST_BYTES), direct);
-    assertEquals(ByteBuffer.allocate(HOST_BYTES), pinned.getByteBuffer());
-    System.out.println(outcomes);
-  }
-
-  private static String outcomeOf(IntSupplier call) {
-    try {
-      return CUresult.stringFor(call.getAsInt());
-    } catch (CudaException failure) {
-      return CUresult.stringFor(failure.getCode());
-    } catch (RuntimeException refusal) {
-      return refusal.getClass().getSimpleName();
-    }
+    BadDriverCalls calls = new BadDriverCalls();
+    calls.assertRefusals(
+        calls.mistakes, Integer.parseInt(arguments[0]), CUresult::stringFor, DOCUMENTED);
   }
 
   /** A copy that would fill the host's memory exactly, with one field spoilt. */
@@ -173,34 +125,5 @@ final class BadRawCalls {
       default -> copy.dstZ = above(0);
     }
     return cuMemcpy3D(copy);
-  }
-
-  private ByteBuffer window() {
-    return direct.slice(HOST_BYTES, HOST_BYTES);
-  }
-
-  private Pointer host() {
-    return switch (random.nextInt(3)) {
-      case 0 -> Pointer.to(array);
-      case 1 -> Pointer.to(window());
-      default -> pinned;
-    };
-  }
-
-  private long pastHost() {
-    return random.nextBoolean() ? above(HOST_BYTES - 8) : -1L - random.nextInt(HOST_BYTES);
-  }
-
-  /** A {@code size_t} over the limit: just over, or so far that products and sums overflow. */
-  private long above(long limit) {
-    return random.nextBoolean() ? limit + 1 + random.nextInt(40) : enormous();
-  }
-
-  private long enormous() {
-    return switch (random.nextInt(3)) {
-      case 0 -> 1L << random.nextInt(44, 64);
-      case 1 -> Long.MAX_VALUE - random.nextInt(40);
-      default -> -1L - random.nextInt(40);
-    };
   }
 }
