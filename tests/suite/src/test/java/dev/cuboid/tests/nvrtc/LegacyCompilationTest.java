@@ -17,11 +17,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("nvrtc")
@@ -84,26 +84,54 @@ class LegacyCompilationTest {
     return types;
   }
 
-  @Test
-  void layeredSurfacesNameTheirReference() {
-    String ptx =
-        ptx(
-            """
-            surface<void, cudaSurfaceType1DLayered> rows;
-            surface<void, cudaSurfaceType2DLayered> images;
-            __global__ void k() {
-              surf1DLayeredwrite(surf2DLayeredread<uchar4>(images, 0, 1, 2), rows, 0, 1);
-              surf2DLayeredwrite(surf1DLayeredread<short>(rows, 0, 1), images, 0, 1, 2);
-            }\
-            """);
-    for (String instruction :
-        List.of(
-            "suld.b.a2d.*\\[images",
-            "sust.b.a1d.*\\[rows",
-            "suld.b.a1d.*\\[rows",
-            "sust.b.a2d.*\\[images")) {
-      assertTrue(Pattern.compile(instruction).matcher(ptx).find(), ptx);
-    }
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          1DLayered      | tex1DLayeredLod(it, 1, 2, 3)                   | tex.level.a1d
+          2DLayered      | tex2DLayeredLod(it, 1, 2, 3, 4)                | tex.level.a2d
+          Cubemap        | texCubemapLod(it, 1, 2, 3, 4)                  | tex.level.cube
+          CubemapLayered | texCubemapLayeredLod(it, 1, 2, 3, 4, 5)        | tex.level.acube
+          1D             | tex1DGrad(it, 1, 2, 3)                         | tex.grad.1d
+          2D             | tex2DGrad(it, 1, 2, d2, d2)                    | tex.grad.2d
+          3D             | tex3DGrad(it, 1, 2, 3, d4, d4)                 | tex.grad.3d
+          1DLayered      | tex1DLayeredGrad(it, 1, 2, 3, 4)               | tex.grad.a1d
+          2DLayered      | tex2DLayeredGrad(it, 1, 2, 3, d2, d2)          | tex.grad.a2d
+          Cubemap        | texCubemapGrad(it, 1, 2, 3, d4, d4)            | tex.grad.cube
+          CubemapLayered | texCubemapLayeredGrad(it, 1, 2, 3, 4, d4, d4)  | tex.grad.acube
+          2D             | tex2Dgather(it, 1, 2)                          | tld4.r.2d
+          2D             | tex2Dgather(it, 1, 2, 1)                       | tld4.g.2d
+          """)
+  void theRarerFetchesBecomeTheirInstructions(String kind, String fetch, String instruction) {
+    Map.of("ElementType", "u32", "NormalizedFloat", "f32")
+        .forEach(
+            (mode, result) -> {
+              String source =
+                  """
+                  texture<uchar2, cudaTextureType%s, cudaReadMode%s> it;
+                  __global__ void k(float* out, float2 d2, float4 d4) { *out = %s.y; }
+                  """;
+              assertUses(instruction + ".v4." + result, source.formatted(kind, mode, fetch));
+            });
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1DLayered, '0, 1', a1d",
+    "2DLayered, '0, 1, 2', a2d",
+    "Cubemap, '0, 1, 2', a2d",
+    "CubemapLayered, '0, 1, 2', a2d"
+  })
+  void theRarerSurfacesBecomeTheirInstructions(String kind, String place, String geometry) {
+    String source =
+        """
+        surface<void, cudaSurfaceType%1$s> it;
+        __global__ void k() { surf%1$swrite(surf%1$sread<uchar4>(it, %2$s), it, %2$s); }
+        """
+            .formatted(kind, place);
+    assertUses("suld.b." + geometry, source);
+    assertUses("sust.b." + geometry, source);
   }
 
   @Test
@@ -139,6 +167,14 @@ class LegacyCompilationTest {
   void otherUsesOfTheWordsAreLeftAlone(String text) {
     Source source = Source.of("k.cu", text);
     assertSame(source, LegacyTextures.applyTo(source));
+  }
+
+  /** Asserts that the source's PTX uses this instruction and the reference "it", and assembles. */
+  private static void assertUses(String instruction, String source) {
+    String ptx = ptx(source);
+    assertTrue(ptx.contains(instruction) && (ptx.contains("[it, ") || ptx.contains(", it;")), ptx);
+    Source withHeader = LegacyTextures.applyTo(Source.of("k.cu", source));
+    assertTrue(CudaCompiler.compile(withHeader, new Architecture(80, true)).cubin());
   }
 
   private static String ptx(String text) {
