@@ -124,11 +124,12 @@ public class Pointer extends NativePointerObject {
 
   /**
    * Returns a view, in native order, of bytes counted from this pointer. A view of pinned or
-   * managed memory must not be used once that is freed.
+   * managed memory must not be used once that is freed, or its context has ended.
    *
-   * @return null unless this points at pinned or managed memory, a direct buffer or a {@code
-   *     byte[]}
+   * @return null unless this points at pinned or managed memory, a direct {@code ByteBuffer} or a
+   *     {@code byte[]}
    * @throws IllegalArgumentException if the range lies outside the memory, or exceeds 2 GiB
+   * @throws IllegalStateException if the memory has been freed
    */
   public @Nullable ByteBuffer getByteBuffer(long byteOffset, long byteSize) {
     return target.plus(byteOffset).view(byteSize);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -58,7 +59,13 @@ public record Source(
   public static String readText(Path file) throws IOException {
     byte[] bytes = Files.readAllBytes(file);
     int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
-    return new String(bytes, mark == 0xfffe ? UTF_16LE : mark == 0xfeff ? UTF_16BE : UTF_8);
+    Charset encoding =
+        switch (mark) {
+          case 0xfffe -> UTF_16LE;
+          case 0xfeff -> UTF_16BE;
+          default -> UTF_8;
+        };
+    return new String(bytes, encoding);
   }
 
   /** The text and those of the headers. */

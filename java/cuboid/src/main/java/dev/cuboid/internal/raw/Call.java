@@ -3,6 +3,7 @@ package dev.cuboid.internal.raw;
 import dev.cuboid.internal.natives.NativeLibrary;
 import dev.cuboid.internal.natives.Scratch;
 import java.lang.ref.Reference;
+import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ public final class Call implements AutoCloseable {
   private final String function;
   private final Scratch scratch = Scratch.open();
   // Most calls, and above all launches, never need these lists.
-  private @Nullable List<Object> kept;
+  private @Nullable List<Buffer> buffers;
   private @Nullable List<Runnable> afterwards;
   private @Nullable List<Runnable> undoing;
   private boolean succeeded;
@@ -34,9 +35,14 @@ public final class Call implements AutoCloseable {
     return scratch;
   }
 
-  /** Keeps the owner of native memory from being collected during the call. */
-  public void keep(Object owner) {
-    kept = append(kept, owner);
+  /** Keeps a direct buffer from being collected during the call. */
+  void keep(Buffer direct) {
+    buffers = append(buffers, direct);
+  }
+
+  /** The direct buffers among the arguments so far. */
+  List<Buffer> buffers() {
+    return buffers == null ? List.of() : buffers;
   }
 
   /** Adds a step for {@link #finish}, whatever the result. */
@@ -92,7 +98,7 @@ public final class Call implements AutoCloseable {
       }
     } finally {
       scratch.close();
-      Reference.reachabilityFence(kept);
+      Reference.reachabilityFence(buffers);
     }
   }
 }

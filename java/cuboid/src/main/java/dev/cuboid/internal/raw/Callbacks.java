@@ -48,7 +48,7 @@ public final class Callbacks {
   /** The user data of a function put in a stream, which a capture turns into a graph's node. */
   public static long queued(
       Call call, @Nullable Object userData, CUhostFn function, @Nullable CUstream stream) {
-    return HostNodes.isCaptured(call, stream)
+    return GraphOwner.isCaptured(call, stream)
         ? HostNodes.register(call, userData, function)
         : once(call, userData, function);
   }

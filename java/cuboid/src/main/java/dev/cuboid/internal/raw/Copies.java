@@ -33,7 +33,7 @@ public final class Copies {
         Pointers.address(destination),
         source(call, source, bytes),
         bytes,
-        Pointers.address(stream));
+        GraphOwner.stream(call, stream));
   }
 
   public static int cuMemcpyDtoH(Call call, Pointer destination, CUdeviceptr source, long bytes) {
@@ -53,7 +53,7 @@ public final class Copies {
         destination(call, destination, bytes),
         Pointers.address(source),
         bytes,
-        Pointers.address(stream));
+        GraphOwner.stream(call, stream));
   }
 
   public static int cuMemcpyHtoA(
@@ -80,7 +80,7 @@ public final class Copies {
         offset,
         source(call, source, bytes),
         bytes,
-        Pointers.address(stream));
+        GraphOwner.stream(call, stream));
   }
 
   public static int cuMemcpyAtoH(
@@ -107,7 +107,7 @@ public final class Copies {
         Pointers.address(source),
         offset,
         bytes,
-        Pointers.address(stream));
+        GraphOwner.stream(call, stream));
   }
 
   public static int cuMemcpy2D(Call call, CUDA_MEMCPY2D copy) {
@@ -129,7 +129,8 @@ public final class Copies {
     return touchesHeap(box)
         ? HeapCopies.run(call, box, stream)
         : Cu.cuMemcpy2DAsync_v2(
-            new Codecs.OfCUDA_MEMCPY2D().pass(call, copy, Access.IN), Pointers.address(stream));
+            new Codecs.OfCUDA_MEMCPY2D().pass(call, copy, Access.IN),
+            GraphOwner.stream(call, stream));
   }
 
   public static int cuMemcpy3D(Call call, CUDA_MEMCPY3D copy) {
@@ -142,7 +143,8 @@ public final class Copies {
     return touchesHeap(copy)
         ? HeapCopies.run(call, copy, stream)
         : Cu.cuMemcpy3DAsync_v2(
-            new Codecs.OfCUDA_MEMCPY3D().pass(call, copy, Access.IN), Pointers.address(stream));
+            new Codecs.OfCUDA_MEMCPY3D().pass(call, copy, Access.IN),
+            GraphOwner.stream(call, stream));
   }
 
   public static int cuMemcpy3DPeer(Call call, CUDA_MEMCPY3D_PEER copy) {
@@ -159,7 +161,7 @@ public final class Copies {
         ? HeapCopies.run(call, box, stream)
         : Cu.cuMemcpy3DPeerAsync(
             new Codecs.OfCUDA_MEMCPY3D_PEER().pass(call, copy, Access.IN),
-            Pointers.address(stream));
+            GraphOwner.stream(call, stream));
   }
 
   // The codecs lay out srcHost and dstHost through these, for graph nodes as for copies.

@@ -2,6 +2,7 @@ package dev.cuboid.internal.raw;
 
 import dev.cuboid.internal.natives.Scratch;
 import dev.cuboid.jcuda.NativePointerObject;
+import dev.cuboid.jcuda.Pointer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,12 @@ public final class HandleCodec<T extends NativePointerObject> extends Codec<T> {
   public HandleCodec(int size, Supplier<T> constructor) {
     super(size, size);
     this.constructor = constructor;
+  }
+
+  /** The out-parameter for a pointer, or a handle of its size. It is written after a success. */
+  public static long output(Call call, @Nullable NativePointerObject result) {
+    return new HandleCodec<NativePointerObject>(Long.BYTES, Pointer::new)
+        .pass(call, result, Access.OUT);
   }
 
   @Override

@@ -77,7 +77,7 @@ record HostSide(
 
   /** Checks the box against known memory, and returns how far from the pointer it ends. */
   long check(Call call) {
-    if (start.memory() == null || isEmpty() || isMalformed()) {
+    if (start.memory() == null || isEmpty()) {
       return 0;
     }
     long end = -1;

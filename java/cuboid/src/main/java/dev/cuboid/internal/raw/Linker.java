@@ -23,7 +23,7 @@ public final class Linker {
     Call storage = Call.open("cuLinkCreate");
     call.onFailure(storage::close);
     JitArguments jit = new JitArguments(storage, options);
-    long result = new HandleCodec<>(Long.BYTES, CUlinkState::new).pass(call, state, Access.OUT);
+    long result = HandleCodec.output(call, state);
     call.onSuccess(
         () -> LINKS.put(Pointers.address(state), new Link(storage, jit, new ArrayList<>())));
     return Cu.cuLinkCreate_v2(jit.count, jit.keys, jit.values, result);
@@ -62,10 +62,10 @@ public final class Linker {
     Link link = LINKS.get(Pointers.address(state));
     call.onSuccess(
         () -> {
-          Target image = Target.allocation(call.scratch().getLong(slot), size[0]);
-          Pointers.assign(cubin, image);
-          if (link != null && image.memory() instanceof NativeBlock block) {
-            link.outputs.add(block);
+          NativeBlock image = new NativeBlock(size[0], null);
+          Pointers.assign(cubin, Target.of(call.scratch().getLong(slot), image));
+          if (link != null) {
+            link.outputs.add(image);
           }
         });
     return Cu.cuLinkComplete(handle(call, state), slot, sizeSlot);
@@ -73,15 +73,17 @@ public final class Linker {
 
   public static int cuLinkDestroy(Call call, CUlinkState state) {
     // Removed first, since another thread may be given the same handle as soon as it is free.
-    Link link = LINKS.remove(Pointers.address(state));
+    long handle = Pointers.address(state);
+    Link link = LINKS.remove(handle);
     if (link != null) {
-      call.afterwards(
+      call.onFailure(() -> LINKS.put(handle, link));
+      call.onSuccess(
           () -> {
             link.outputs.forEach(NativeBlock::markFreed);
             link.storage.close();
           });
     }
-    return Cu.cuLinkDestroy(Pointers.address(state));
+    return Cu.cuLinkDestroy(handle);
   }
 
   private static JitArguments inputOptions(Call call, @Nullable JITOptions options) {

@@ -35,11 +35,11 @@ public final class Modules {
   }
 
   public static int cuModuleLoadData(Call call, CUmodule module, byte[] image) {
-    return Cu.cuModuleLoadData(result(call, module), call.scratch().bytes(image));
+    return Cu.cuModuleLoadData(HandleCodec.output(call, module), call.scratch().bytes(image));
   }
 
   public static int cuModuleLoadFatBinary(Call call, CUmodule module, byte[] image) {
-    return Cu.cuModuleLoadFatBinary(result(call, module), call.scratch().bytes(image));
+    return Cu.cuModuleLoadFatBinary(HandleCodec.output(call, module), call.scratch().bytes(image));
   }
 
   public static int cuModuleLoadDataEx(
@@ -50,7 +50,7 @@ public final class Modules {
       int @Nullable [] options,
       @Nullable Pointer values) {
     return Cu.cuModuleLoadDataEx(
-        result(call, module),
+        HandleCodec.output(call, module),
         call.scratch().string(image),
         count,
         ArrayArguments.pass(call, options, count, Access.IN, "options"),
@@ -62,10 +62,6 @@ public final class Modules {
     JitArguments jit = new JitArguments(call, options);
     call.afterwards(jit::readBack);
     return Cu.cuModuleLoadDataEx(
-        result(call, module), image(call, image), jit.count, jit.keys, jit.values);
-  }
-
-  private static long result(Call call, CUmodule module) {
-    return new HandleCodec<>(Long.BYTES, CUmodule::new).pass(call, module, Access.OUT);
+        HandleCodec.output(call, module), image(call, image), jit.count, jit.keys, jit.values);
   }
 }

@@ -92,6 +92,13 @@ public final class PointerArguments {
     return kept(call, Pointers.target(pointer), argument);
   }
 
+  /** For an address that outlives the call, through which the driver reaches this many bytes. */
+  public static long kept(Call call, Pointer pointer, long bytes, Access access, String argument) {
+    long address = kept(call, pointer, argument);
+    Pointers.target(pointer).check(call, bytes, access, argument);
+    return address;
+  }
+
   static long kept(Call call, Target target, String argument) {
     if (target.isOnHeap()) {
       throw call.refusal(
@@ -100,6 +107,7 @@ public final class PointerArguments {
               + target
               + "), but the driver needs a fixed address; use pinned memory or a direct buffer");
     }
+    target.hold(call, argument);
     return target.address();
   }
 

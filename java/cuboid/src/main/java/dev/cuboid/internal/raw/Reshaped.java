@@ -63,7 +63,7 @@ public final class Reshaped {
         Pointers.address(stream),
         ArrayArguments.pass(call, status, 1, Access.OUT, "captureStatus_out"),
         ArrayArguments.pass(call, id, 1, Access.OUT, "id_out"),
-        new HandleCodec<>(Long.BYTES, CUgraph::new).pass(call, graph, Access.OUT),
+        HandleCodec.output(call, graph),
         driverArray(call, nodes, dependencies, count, CUgraphNode[]::new),
         driverArray(call, new Codecs.OfCUgraphEdgeData(), edges, count, CUgraphEdgeData[]::new),
         countSlot);

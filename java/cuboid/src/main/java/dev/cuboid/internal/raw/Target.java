@@ -32,9 +32,8 @@ public final class Target {
     return new Target(value, 0, null);
   }
 
-  /** Memory that the driver allocated and the host can reach. */
-  public static Target allocation(long address, long size) {
-    return new Target(address, 0, new NativeBlock(size, null));
+  static Target of(long address, NativeBlock block) {
+    return new Target(address, 0, block);
   }
 
   public static Target ofArray(Object primitiveArray) {
@@ -55,7 +54,7 @@ public final class Target {
     }
     NativeLibrary.loadWithoutDriver();
     long size = (long) buffer.capacity() * Buffers.elementBytes(buffer);
-    return new Target(NativeMemory.address(buffer), 0, new NativeBlock(size, buffer));
+    return of(NativeMemory.address(buffer), new NativeBlock(size, buffer));
   }
 
   public Target plus(long bytes) {
@@ -94,21 +93,33 @@ public final class Target {
 
   /** Throws if the memory is known, and an access of this many bytes from here is not allowed. */
   public void check(Call call, long bytes, Access access, String argument) {
-    if (memory instanceof NativeBlock block) {
-      if (block.isFreed()) {
-        throw new IllegalStateException(call.describe(argument, "points at freed memory"));
-      }
-      if (access != Access.IN && block.isReadOnly()) {
-        throw call.refusal(argument, "points at a read-only buffer");
-      }
-      call.keep(block);
+    hold(call, argument);
+    if (access != Access.IN && memory instanceof NativeBlock block && block.isReadOnly()) {
+      throw call.refusal(argument, "points at a read-only buffer");
     }
-    if (!holds(bytes)) {
+    if (!hasRoomFor(bytes)) {
       throw call.refusal(argument, shortfall(bytes));
     }
   }
 
-  private boolean holds(long bytes) {
+  /** Throws if the memory has been freed, and keeps a direct buffer alive for the call. */
+  void hold(Call call, String argument) {
+    if (memory instanceof NativeBlock block) {
+      if (block.isFreed()) {
+        throw new IllegalStateException(call.describe(argument, "points at freed memory"));
+      }
+      Buffer owner = block.owner();
+      if (owner != null) {
+        call.keep(owner);
+      }
+    }
+  }
+
+  boolean isFreed() {
+    return memory instanceof NativeBlock block && block.isFreed();
+  }
+
+  private boolean hasRoomFor(long bytes) {
     return memory == null || (offset >= 0 && bytes >= 0 && bytes <= memory.size() - offset);
   }
 
@@ -119,7 +130,7 @@ public final class Target {
 
   /** The bytes from here, or null if the memory is not of a kind that a ByteBuffer can show. */
   public @Nullable ByteBuffer view(long bytes) {
-    if (!holds(bytes)) {
+    if (!hasRoomFor(bytes)) {
       throw new IllegalArgumentException("the view " + shortfall(bytes));
     }
     ByteBuffer whole;
@@ -128,15 +139,15 @@ public final class Target {
     } else if (memory instanceof NativeBlock block && block.owner() instanceof ByteBuffer owner) {
       whole = owner.duplicate().clear();
     } else if (memory instanceof NativeBlock block && block.owner() == null) {
-      return viewOfAllocation(block, bytes);
+      return viewOfAllocation(bytes);
     } else {
       return null;
     }
     return whole.slice((int) offset, (int) bytes).order(ByteOrder.nativeOrder());
   }
 
-  private ByteBuffer viewOfAllocation(NativeBlock block, long bytes) {
-    if (block.isFreed()) {
+  private ByteBuffer viewOfAllocation(long bytes) {
+    if (isFreed()) {
       throw new IllegalStateException("the pointer's memory has been freed");
     }
     if (bytes > Integer.MAX_VALUE) {

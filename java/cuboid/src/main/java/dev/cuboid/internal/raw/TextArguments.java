@@ -43,7 +43,7 @@ public final class TextArguments {
     return text;
   }
 
-  /** Reads a {@code char} array inside a struct, up to its first zero. */
+  /** Reads a {@code char} array, up to its first zero. */
   public static String decode(byte[] field) {
     String text = new String(field, UTF_8);
     return text.indexOf('\0') < 0 ? text : text.substring(0, text.indexOf('\0'));

@@ -15,7 +15,6 @@ import static dev.cuboid.jcuda.runtime.cudaMemoryType.cudaMemoryTypeManaged;
 import static dev.cuboid.jcuda.runtime.cudaMemoryType.cudaMemoryTypeUnregistered;
 
 import dev.cuboid.internal.natives.Cu;
-import dev.cuboid.internal.natives.Scratch;
 import dev.cuboid.internal.raw.Access;
 import dev.cuboid.internal.raw.ArrayArguments;
 import dev.cuboid.internal.raw.Call;
@@ -36,7 +35,7 @@ public final class Allocations {
   private Allocations() {}
 
   public static int cudaMalloc(Call call, Pointer result, long bytes) {
-    long slot = output(call, result);
+    long slot = HandleCodec.output(call, result);
     return bytes == 0 ? cudaSuccess : Cu.cuMemAlloc_v2(slot, bytes);
   }
 
@@ -73,7 +72,7 @@ public final class Allocations {
 
   private static int allocatePitched(
       Call call, Pointer result, long pitchSlot, long widthBytes, long rows) {
-    long slot = output(call, result);
+    long slot = HandleCodec.output(call, result);
     if (widthBytes == 0 || rows == 0) {
       call.scratch().putLong(pitchSlot, 0);
       return cudaSuccess;
@@ -85,12 +84,9 @@ public final class Allocations {
   public static int mapBuffer(Call call, Pointer result, int buffer, Order order) {
     long size = call.scratch().allocate(Long.BYTES);
     return order.async()
-        ? Cu.cuGLMapBufferObjectAsync_v2(output(call, result), size, buffer, order.stream())
-        : Cu.cuGLMapBufferObject_v2(output(call, result), size, buffer);
-  }
-
-  private static long output(Call call, Pointer result) {
-    return new HandleCodec<>(Long.BYTES, Pointer::new).pass(call, result, Access.OUT);
+        ? Cu.cuGLMapBufferObjectAsync_v2(
+            HandleCodec.output(call, result), size, buffer, order.stream())
+        : Cu.cuGLMapBufferObject_v2(HandleCodec.output(call, result), size, buffer);
   }
 
   public static int cudaPointerGetAttributes(
@@ -110,17 +106,11 @@ public final class Allocations {
     return cudaSuccess;
   }
 
-  /** Uses the plural call, which gives zeros and not an error for memory that it does not know. */
   private static long attribute(Call call, int attribute, long address) {
-    Scratch scratch = call.scratch();
-    long attributes = scratch.allocate(Integer.BYTES);
-    long values = scratch.allocate(Long.BYTES);
-    long value = scratch.allocate(Long.BYTES);
-    scratch.putInt(attributes, attribute);
-    scratch.putLong(values, value);
+    long value = call.scratch().allocate(Long.BYTES);
     if (address != 0) {
-      check(Cu.cuPointerGetAttributes(1, attributes, values, address));
+      check(HostMemory.attribute(call.scratch(), value, attribute, address));
     }
-    return scratch.getLong(value);
+    return call.scratch().getLong(value);
   }
 }

@@ -38,7 +38,7 @@ public final class CudaArrays {
 
   public static int cudaMalloc3DArray(
       Call call, cudaArray result, cudaChannelFormatDesc element, cudaExtent extent, int flags) {
-    long slot = new HandleCodec<>(Long.BYTES, cudaArray::new).pass(call, result, Access.OUT);
+    long slot = HandleCodec.output(call, result);
     return Cu.cuArray3DCreate_v2(slot, descriptor(call, element, extent, flags));
   }
 
@@ -49,8 +49,7 @@ public final class CudaArrays {
       cudaExtent extent,
       int levels,
       int flags) {
-    long slot =
-        new HandleCodec<>(Long.BYTES, cudaMipmappedArray::new).pass(call, result, Access.OUT);
+    long slot = HandleCodec.output(call, result);
     return Cu.cuMipmappedArrayCreate(slot, descriptor(call, element, extent, flags), levels);
   }
 

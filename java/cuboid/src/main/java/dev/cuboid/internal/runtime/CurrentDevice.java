@@ -11,6 +11,7 @@ import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.raw.Access;
 import dev.cuboid.internal.raw.ArrayArguments;
 import dev.cuboid.internal.raw.Call;
+import dev.cuboid.internal.raw.HostMemory;
 import org.jspecify.annotations.Nullable;
 
 /** Choosing, configuring and resetting the thread's device. */
@@ -76,10 +77,10 @@ public final class CurrentDevice {
     long active = call.scratch().allocate(Integer.BYTES);
     check(Cu.cuDevicePrimaryCtxGetState(device, flags, active));
     if (call.scratch().getInt(active) != 0) {
-      // Learns the handle, so that a thread on which it is current can tell it from a destroyed
-      // one.
+      // Learns the handle, so that a thread that has it current can tell a reset from a destroy.
       Contexts.primary(call, device);
     }
+    call.afterwards(HostMemory::forgetWhatEnded);
     return Cu.cuDevicePrimaryCtxReset_v2(device);
   }
 }

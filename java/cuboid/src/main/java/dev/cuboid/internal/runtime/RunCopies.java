@@ -11,6 +11,7 @@ import static dev.cuboid.jcuda.runtime.cudaMemcpyKind.cudaMemcpyDeviceToDevice;
 import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.raw.Access;
 import dev.cuboid.internal.raw.Call;
+import dev.cuboid.internal.raw.GraphOwner;
 import dev.cuboid.internal.raw.PointerArguments;
 import dev.cuboid.internal.raw.Pointers;
 import dev.cuboid.jcuda.Interop;
@@ -35,12 +36,12 @@ public final class RunCopies {
       return BoxCopies.copy(call, to, from, new cudaExtent(bytes, 1, 1), kind, order);
     }
     // The driver's 3D copy limits the length of a row, and takes longer to set up.
-    Direction.of(kind);
+    Direction.of(kind); // Only to refuse an unknown kind: the addresses give the direction.
     long written = PointerArguments.bytes(call, destination, bytes, Access.OUT, "dst");
     long read = PointerArguments.bytes(call, source, bytes, Access.IN, "src");
     require(written != 0 && read != 0, cudaErrorInvalidValue);
     return order.async()
-        ? Cu.cuMemcpyAsync(written, read, bytes, order.stream())
+        ? Cu.cuMemcpyAsync(written, read, bytes, GraphOwner.stream(call, order.driverStream()))
         : Cu.cuMemcpy(written, read, bytes);
   }
 
@@ -52,12 +53,13 @@ public final class RunCopies {
       int fromDevice,
       long bytes,
       Order order) {
-    long to = PointerArguments.kept(call, destination, "dst");
-    long from = PointerArguments.kept(call, source, "src");
+    long to = PointerArguments.kept(call, destination, bytes, Access.OUT, "dst");
+    long from = PointerArguments.kept(call, source, bytes, Access.IN, "src");
     long toContext = Contexts.primary(call, toDevice);
     long fromContext = Contexts.primary(call, fromDevice);
     return order.async()
-        ? Cu.cuMemcpyPeerAsync(to, toContext, from, fromContext, bytes, order.stream())
+        ? Cu.cuMemcpyPeerAsync(
+            to, toContext, from, fromContext, bytes, GraphOwner.stream(call, order.driverStream()))
         : Cu.cuMemcpyPeer(to, toContext, from, fromContext, bytes);
   }
 

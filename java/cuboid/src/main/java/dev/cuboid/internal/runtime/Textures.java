@@ -45,7 +45,7 @@ public final class Textures {
       checkReadMode(Resources.format(call, resource), sampling);
     }
     return Cu.cuTexObjectCreate(
-        new HandleCodec<>(Long.BYTES, cudaTextureObject::new).pass(call, result, Access.OUT),
+        HandleCodec.output(call, result),
         memory,
         new Codecs.OfCUDA_TEXTURE_DESC().pass(call, forDriver(sampling), Access.IN),
         new Codecs.OfcudaResourceViewDesc().pass(call, view, Access.IN));
@@ -124,8 +124,7 @@ public final class Textures {
 
   public static int cudaCreateSurfaceObject(
       Call call, cudaSurfaceObject result, cudaResourceDesc resource) {
-    long slot =
-        new HandleCodec<>(Long.BYTES, cudaSurfaceObject::new).pass(call, result, Access.OUT);
+    long slot = HandleCodec.output(call, result);
     return Cu.cuSurfObjectCreate(slot, Resources.pass(call, resource));
   }
 

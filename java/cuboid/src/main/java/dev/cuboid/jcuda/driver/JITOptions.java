@@ -1,8 +1,7 @@
 package dev.cuboid.jcuda.driver;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.cuboid.internal.raw.Descriptions;
+import dev.cuboid.internal.raw.TextArguments;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,7 +66,7 @@ public final class JITOptions {
   /** Returns the text in a buffer option, up to its first zero byte, or null if there is none. */
   public @Nullable String getString(int key) {
     byte[] bytes = getBytes(key);
-    return bytes == null ? null : new String(bytes, UTF_8).split("\0", 2)[0];
+    return bytes == null ? null : TextArguments.decode(bytes);
   }
 
   @Override

@@ -33,8 +33,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Source is compiled by NVRTC, for the device in use, and may use legacy {@code texture<>} and
  * {@code surface<>} references. The module is loaded into the current context. If the thread has
- * none, the primary context of the device given to {@link #setDeviceNumber} becomes current. Every
- * failure is a {@link CudaException}, whether or not exceptions are enabled.
+ * none, the primary context of the device given to {@link #setDeviceNumber} becomes current. A
+ * failure of the compiler or the driver is a {@link CudaException}, whether or not exceptions are
+ * enabled.
  */
 public final class KernelLauncher {
   private static volatile int deviceNumber;
@@ -196,6 +197,7 @@ public final class KernelLauncher {
    *
    * @param args pointers, handles such as texture objects, and primitives other than {@code
    *     boolean}
+   * @throws IllegalArgumentException if the kernel takes more arguments, or a larger one
    */
   public void call(Object... args) {
     Pointer[] parameters = new Pointer[args.length];

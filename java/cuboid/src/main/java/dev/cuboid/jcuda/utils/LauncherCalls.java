@@ -41,13 +41,12 @@ final class LauncherCalls {
   static Architecture architecture(int fallbackDevice) {
     try (Call call = Call.open("KernelLauncher")) {
       ensureContext(call, fallbackDevice);
-      long device = call.scratch().allocate(Integer.BYTES);
-      check(Cu.cuCtxGetDevice(device), "Finding the device");
+      long slot = call.scratch().allocate(Integer.BYTES);
+      check(Cu.cuCtxGetDevice(slot), "Finding the device");
+      int device = call.scratch().getInt(slot);
       return Architecture.ofDevice(
-          attribute(
-              call, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, call.scratch().getInt(device)),
-          attribute(
-              call, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, call.scratch().getInt(device)));
+          attribute(call, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device),
+          attribute(call, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device));
     }
   }
 

@@ -244,6 +244,10 @@ class BoxCopyTest {
     CUDA_MEMCPY3D copy = between(pinned(4 * LENGTH), pinned(4 * LENGTH));
     copy.dstZ = 1;
     refused(() -> cuMemcpy3D(copy), "dstHost", String.valueOf(4 * LENGTH));
+    // Even with overlapping rows, which one driver refuses and another might not.
+    copy.dstPitch = 4;
+    copy.dstHost = pinned(4);
+    refused(() -> cuMemcpy3D(copy), "dstHost");
   }
 
   @Test

@@ -7,17 +7,20 @@ import static dev.cuboid.jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_WAR
 import static dev.cuboid.jcuda.driver.CUfunc_cache.CU_FUNC_CACHE_PREFER_L1;
 import static dev.cuboid.jcuda.driver.CUgreenCtxCreate_flags.CU_GREEN_CTX_DEFAULT_STREAM;
 import static dev.cuboid.jcuda.driver.CUlimit.CU_LIMIT_STACK_SIZE;
+import static dev.cuboid.jcuda.driver.CUsharedconfig.CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxCreate;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxDestroy;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxGetCacheConfig;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxGetCurrent;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxGetFlags;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxGetLimit;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxGetSharedMemConfig;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxPopCurrent;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxPushCurrent;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSetCacheConfig;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSetCurrent;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSetLimit;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSetSharedMemConfig;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuDevResourceGenerateDesc;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuDevSmResourceSplitByCount;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuDeviceGetAttribute;
@@ -114,6 +117,10 @@ class DeviceAndContextTest {
     ok(cuCtxSetCacheConfig(CU_FUNC_CACHE_PREFER_L1));
     ok(cuCtxGetCacheConfig(number));
     assertEquals(CU_FUNC_CACHE_PREFER_L1, number[0]);
+    // The only size of bank that today's GPUs have.
+    ok(cuCtxSetSharedMemConfig(CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE));
+    ok(cuCtxGetSharedMemConfig(number));
+    assertEquals(CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE, number[0]);
   }
 
   @Test

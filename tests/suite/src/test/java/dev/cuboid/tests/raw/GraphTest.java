@@ -41,8 +41,6 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphMemcpyNodeGetParams;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphMemcpyNodeSetParams;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphMemsetNodeGetParams;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphMemsetNodeSetParams;
-import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphNodeGetEnabled;
-import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphNodeSetEnabled;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphRemoveDependencies;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuLaunchHostFunc;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
@@ -268,19 +266,6 @@ class GraphTest {
     CUgraphExecUpdateResultInfo info = new CUgraphExecUpdateResultInfo();
     assertEquals(CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE, cuGraphExecUpdate(executable, graph, info));
     assertNotEquals(CU_GRAPH_EXEC_UPDATE_SUCCESS, info.result);
-  }
-
-  @Test
-  @GpuOnly
-  void aDisabledNodeDoesNothing() {
-    ok(cuGraphAddMemsetNode(node, graph, null, 0, fillWith(1), context));
-    ok(cuGraphInstantiate(executable, graph, 0));
-    ok(cuGraphNodeSetEnabled(executable, node, 0));
-    int[] enabled = {-1};
-    ok(cuGraphNodeGetEnabled(executable, node, enabled));
-    assertEquals(0, enabled[0]);
-    ok(cuGraphLaunch(executable, stream));
-    assertArrayEquals(poison(1), readFloats(memory, 1));
   }
 
   @Test

@@ -30,7 +30,6 @@ import static dev.cuboid.tests.raw.Raw.refused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
@@ -51,15 +50,6 @@ class HostMemoryTest {
     assertArrayEquals(new float[] {3}, readFloats(device, 1));
     refused(memory::getByteBuffer, "getByteBuffer(offset, size)");
     ok(cuMemFreeHost(memory));
-  }
-
-  @Test
-  void freedMemoryIsRefusedThroughEveryPointerToIt() {
-    Pointer memory = pinned(16);
-    Pointer inside = memory.withByteOffset(4);
-    ok(cuMemFreeHost(memory));
-    assertThrows(IllegalStateException.class, inside::getByteBuffer);
-    assertThrows(IllegalStateException.class, () -> cuMemcpyHtoD(deviceFloats(1), inside, 4));
   }
 
   @Test

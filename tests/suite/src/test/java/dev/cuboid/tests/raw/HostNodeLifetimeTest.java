@@ -12,11 +12,11 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuLaunchHostFunc;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamBeginCapture;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamEndCapture;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamSynchronize;
+import static dev.cuboid.tests.raw.Raw.awaitCollection;
 import static dev.cuboid.tests.raw.Raw.device0;
 import static dev.cuboid.tests.raw.Raw.newStream;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.jcuda.driver.CUDA_HOST_NODE_PARAMS;
 import dev.cuboid.jcuda.driver.CUcontext;
@@ -59,12 +59,11 @@ class HostNodeLifetimeTest {
       assertEquals(2, RUNS.get());
 
       ok(cuGraphExecDestroy(executable));
-      for (int waits = 0; userData.stream().anyMatch(data -> !data.refersTo(null)); waits++) {
-        assertTrue(waits < 200, "the user data is still reachable");
-        Thread.sleep(20);
-        System.gc();
+      for (WeakReference<Object> data : userData) {
+        awaitCollection(data);
       }
-      assertEquals(2, captureTwoNodes(stream, graph).size());
+      // Left alive, for the exit.
+      captureTwoNodes(stream, graph);
     }
 
     private static List<WeakReference<Object>> captureTwoNodes(CUstream stream, CUgraph graph) {

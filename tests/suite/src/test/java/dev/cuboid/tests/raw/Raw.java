@@ -22,6 +22,7 @@ import dev.cuboid.jcuda.driver.CUdevice;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.driver.CUevent;
 import dev.cuboid.jcuda.driver.CUstream;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import org.junit.jupiter.api.function.Executable;
 
@@ -34,6 +35,14 @@ public final class Raw {
     String message = assertThrows(IllegalArgumentException.class, call).getMessage();
     for (String part : parts) {
       assertTrue(message.contains(part), message);
+    }
+  }
+
+  static void awaitCollection(WeakReference<?> reference) throws InterruptedException {
+    for (int waits = 0; !reference.refersTo(null); waits++) {
+      assertTrue(waits < 200, "the object is still reachable");
+      Thread.sleep(20);
+      System.gc();
     }
   }
 

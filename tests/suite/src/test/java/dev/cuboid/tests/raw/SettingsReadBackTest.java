@@ -1,5 +1,6 @@
 package dev.cuboid.tests.raw;
 
+import static dev.cuboid.jcuda.driver.CUcoredumpSettings.CU_COREDUMP_FILE;
 import static dev.cuboid.jcuda.driver.CUctx_flags.CU_CTX_SCHED_MASK;
 import static dev.cuboid.jcuda.driver.CUctx_flags.CU_CTX_SCHED_YIELD;
 import static dev.cuboid.jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
@@ -13,11 +14,15 @@ import static dev.cuboid.jcuda.driver.CUmem_range_attribute.CU_MEM_RANGE_ATTRIBU
 import static dev.cuboid.jcuda.driver.CUpointer_attribute.CU_POINTER_ATTRIBUTE_SYNC_MEMOPS;
 import static dev.cuboid.jcuda.driver.CUresourceViewFormat.CU_RES_VIEW_FORMAT_FLOAT_1X32;
 import static dev.cuboid.jcuda.driver.CUresourcetype.CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
+import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_NOT_FOUND;
+import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_NOT_SUPPORTED;
 import static dev.cuboid.jcuda.driver.CUstreamBatchMemOpType.CU_STREAM_MEM_OP_WRITE_VALUE_32;
 import static dev.cuboid.jcuda.driver.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_GLOBAL;
 import static dev.cuboid.jcuda.driver.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED;
 import static dev.cuboid.jcuda.driver.JCudaDriver.CU_TRSA_OVERRIDE_FORMAT;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuArray3DGetDescriptor;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCoredumpGetAttribute;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCoredumpSetAttribute;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxGetCurrent;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxGetFlags;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSetFlags;
@@ -40,11 +45,13 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuLibraryLoadData;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuLibraryUnload;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemAdvise;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemAllocManaged;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemGetMemPool;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemPoolCreate;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemPoolDestroy;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemPoolGetAccess;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemPoolSetAccess;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemRangeGetAttribute;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemSetMemPool;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMipmappedArrayCreate;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleGetTexRef;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuPointerGetAttribute;
@@ -61,6 +68,7 @@ import static dev.cuboid.tests.raw.Raw.newEvent;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUDA_ARRAY3D_DESCRIPTOR;
@@ -142,6 +150,33 @@ class SettingsReadBackTest {
     ok(cuDeviceGetMemPool(current, device0()));
     assertEquals(pool, current);
     ok(cuMemPoolDestroy(pool));
+  }
+
+  @Test
+  void aLocationsPool() {
+    CUmemoryPool pool = new CUmemoryPool();
+    ok(cuMemPoolCreate(pool, new CUmemPoolProps(CU_MEM_ALLOCATION_TYPE_PINNED, 0, onDevice, null)));
+    int result = cuMemSetMemPool(onDevice, CU_MEM_ALLOCATION_TYPE_PINNED, pool);
+    assumeTrue(result != CUDA_ERROR_NOT_FOUND, "needs a CUDA 13 driver");
+    ok(result);
+    CUmemoryPool current = new CUmemoryPool();
+    ok(cuMemGetMemPool(current, onDevice, CU_MEM_ALLOCATION_TYPE_PINNED));
+    assertEquals(pool, current);
+    ok(cuMemPoolDestroy(pool));
+  }
+
+  @Test
+  void theNameOfAContextsCoreDump() {
+    byte[] name = "never-written.dump\0".getBytes(UTF_8);
+    int result =
+        cuCoredumpSetAttribute(CU_COREDUMP_FILE, Pointer.to(name), new long[] {name.length});
+    assumeTrue(
+        result != CUDA_ERROR_NOT_FOUND && result != CUDA_ERROR_NOT_SUPPORTED,
+        "needs a driver that writes core dumps");
+    ok(result);
+    byte[] read = new byte[1024];
+    ok(cuCoredumpGetAttribute(CU_COREDUMP_FILE, Pointer.to(read), new long[] {read.length}));
+    assertEquals("never-written.dump", new String(read, UTF_8).trim());
   }
 
   @Test

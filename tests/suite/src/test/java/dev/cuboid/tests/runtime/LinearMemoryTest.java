@@ -19,6 +19,7 @@ import static dev.cuboid.jcuda.runtime.JCuda.cudaMemcpy;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaMemcpy2D;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaMemcpy2DAsync;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaMemcpyAsync;
+import static dev.cuboid.jcuda.runtime.JCuda.cudaMemcpyPeer;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaMemset;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaMemset2D;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaMemset3D;
@@ -103,6 +104,7 @@ class LinearMemoryTest {
     refused(() -> cudaMemcpy(Pointer.to(small), device, 32, cudaMemcpyDeviceToHost), "32", "16");
     Pointer direct = Pointer.to(ByteBuffer.allocateDirect(16));
     refused(() -> cudaMemcpy(direct, device, 32, cudaMemcpyDefault), "32", "16");
+    refused(() -> cudaMemcpyPeer(direct, 0, device, 0, 32), "32", "16");
     fails(cudaErrorInvalidValue, cudaMemcpy(Pointer.to(small), device, 16, cudaMemcpyHostToDevice));
     fails(cudaErrorInvalidValue, cudaMemcpy(Pointer.to(small), device, -4, cudaMemcpyDeviceToHost));
     fails(cudaErrorInvalidValue, cudaMemcpy(new Pointer(), device, 4, cudaMemcpyDeviceToHost));
