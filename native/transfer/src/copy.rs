@@ -8,8 +8,8 @@ use crate::host::{Direction, HostBox};
 use crate::job::Job;
 use crate::lane::{self, Lane};
 use crate::pipeline;
-use crate::plan::{DIRECT_BYTES, Plan};
-use crate::ring::{self, Lease};
+use crate::plan::{BOUNCE_BYTES, DIRECT_BYTES, Plan};
+use crate::ring::{self, BLOCK_BYTES, Lease};
 use crate::status::{Outcome, check};
 use crate::workers::Posting;
 use cuboid_sys::*;
@@ -47,13 +47,12 @@ pub unsafe fn copy(
         if bytes == 0 {
             return context::current_id().map(drop);
         }
-        if bytes <= DIRECT_BYTES && direction == Direction::Upload && stream.is_null() {
+        if bytes <= BOUNCE_BYTES && direction == Direction::Upload && stream.is_null() {
             return direct::upload_without_waiting(&*host, &far);
         }
         let _relaxed = RelaxedCaptureMode::enter()?;
         if bytes <= DIRECT_BYTES
-            && let Some(lease) =
-                Lease::spare_block(context::current_device()?, limits.pinned_bytes)?
+            && let Some(lease) = Lease::spare_block(limits.pinned_bytes)?
         {
             return direct::copy(&*host, &far, stream, &lease);
         }
@@ -111,7 +110,7 @@ unsafe fn copy_with_workers(
     stream: CUstream,
     limits: Limits,
 ) -> Outcome {
-    let plan = Plan::new(far.direction, far.size.bytes(), limits.threads);
+    let plan = Plan::new(far.direction, far.size, limits.threads);
     let mut lane = Lane::take()?;
     // Before taking ring space, so that a stalled stream starves no other copy.
     // SAFETY: the caller vouches for the stream.
@@ -120,23 +119,18 @@ unsafe fn copy_with_workers(
     if let Some(address) = far.dense_host_address() {
         // No DMA follows, which would have waited in our place.
         lane.drain()?;
-        let (chunks, slot) = (Chunks::single(far.size), std::iter::once(address));
+        let (chunks, block) = (Chunks::single(far.size), std::iter::once(address));
         // SAFETY: the caller vouches for the far side, and the posting closes the job.
-        let job = unsafe { Job::new(host, plan, chunks, slot) };
+        let job = unsafe { Job::new(host, plan, chunks, block, far.size.bytes()) };
         return pipeline::run_in_place(Posting::new(job, limits.threads).job());
     }
 
-    let wanted_bytes = plan.chunk_bytes * plan.slots;
-    let lease = Lease::take(
-        context::current_device()?,
-        wanted_bytes,
-        limits.pinned_bytes,
-    )?;
+    let lease = Lease::take(plan.ring_bytes.div_ceil(BLOCK_BYTES), limits.pinned_bytes)?;
     // A short lease still needs several slots, or packing and DMA would take turns.
-    let slot_bytes = plan.chunk_bytes.min(1 << (lease.bytes() / 4).ilog2());
-    let chunks = Chunks::new(far.size, slot_bytes);
+    let chunk_bytes = plan.chunk_bytes.min(lease.blocks().len() * BLOCK_BYTES / 4);
+    let chunks = Chunks::new(far.size, chunk_bytes);
     // SAFETY: the posting is dropped before the lease, and closes the job.
-    let job = unsafe { Job::new(host, plan, chunks, lease.slots(slot_bytes).take(plan.slots)) };
+    let job = unsafe { Job::new(host, plan, chunks, lease.blocks(), BLOCK_BYTES) };
     let posting = Posting::new(job, limits.threads);
     // SAFETY: the caller vouches for the far side.
     unsafe { pipeline::run(posting.job(), far, &mut lane) }

@@ -4,7 +4,7 @@ use crate::far_side::FarSide;
 use crate::geometry::Chunks;
 use crate::host::{Direction, HOST_FAILED, HostBox, Piece};
 use crate::lane;
-use crate::ring::{BLOCK_BYTES, Lease};
+use crate::ring::Lease;
 use crate::status::{Outcome, check};
 use cuboid_sys::{CUDA_MEMCPY3D, CUstream, cuMemcpy3D_v2, cuMemcpy3DAsync_v2};
 
@@ -18,7 +18,7 @@ pub(crate) unsafe fn upload_without_waiting(host: &dyn HostBox, far: &FarSide) -
     let staging = bounce.as_mut_ptr().cast();
     // SAFETY: `bounce` has room for the box, and the driver is done with it on return.
     unsafe {
-        exchange(host, far, staging)?;
+        exchange(host, far, staging, false)?;
         check(cuMemcpy3D_v2(&describe(far, staging)))
     }
 }
@@ -33,19 +33,16 @@ pub(crate) unsafe fn copy(
     stream: CUstream,
     lease: &Lease,
 ) -> Outcome {
-    let staging = lease
-        .slots(BLOCK_BYTES)
-        .next()
-        .expect("a lease is never empty");
+    let staging = lease.blocks().next().expect("a lease is never empty");
     // SAFETY: the block is on loan to us, and the stream is drained before that ends.
     unsafe {
         if far.direction == Direction::Upload {
-            exchange(host, far, staging)?;
+            exchange(host, far, staging, true)?;
         }
         check(cuMemcpy3DAsync_v2(&describe(far, staging), stream))?;
         lane::drain(stream)?;
         if far.direction == Direction::Download {
-            exchange(host, far, staging)?;
+            exchange(host, far, staging, false)?;
         }
     }
     Ok(())
@@ -55,13 +52,18 @@ fn describe(far: &FarSide, staging: *mut u8) -> CUDA_MEMCPY3D {
     far.describe(Chunks::single(far.size).get(0), staging)
 }
 
-unsafe fn exchange(host: &dyn HostBox, far: &FarSide, staging: *mut u8) -> Outcome {
+unsafe fn exchange(
+    host: &dyn HostBox,
+    far: &FarSide,
+    staging: *mut u8,
+    past_cache: bool,
+) -> Outcome {
     let piece = Piece {
         direction: far.direction,
         start: 0,
         length: far.size.bytes(),
         staging,
-        past_cache: false,
+        past_cache,
     };
     // SAFETY: the caller owns `staging`, which has room for the box.
     let succeeded = unsafe { host.exchange(piece) };

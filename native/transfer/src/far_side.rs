@@ -2,7 +2,7 @@
 
 use crate::geometry::{Chunk, Xyz};
 use crate::host::Direction;
-use crate::plan::DIRECT_BYTES;
+use crate::plan::BOUNCE_BYTES;
 use crate::status::Outcome;
 use cuboid_sys::*;
 use std::ptr;
@@ -105,7 +105,7 @@ impl FarSide {
         place.origin = Xyz::default();
 
         // The driver uploads a small pageable box faster in its own shape than as one row.
-        if bytes > DIRECT_BYTES && (size.z == 1 || place.rows_per_slice == size.y) {
+        if bytes > BOUNCE_BYTES && (size.z == 1 || place.rows_per_slice == size.y) {
             *size = Xyz {
                 x: size.x,
                 y: size.y * size.z,

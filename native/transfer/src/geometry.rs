@@ -107,6 +107,28 @@ impl Chunks {
             start,
         }
     }
+
+    /// How many chunks from this turn on lie in a line, so that together they are a box.
+    pub fn in_line(&self, turn: usize) -> usize {
+        let Some(index) = turn.checked_sub(1) else {
+            return 1;
+        };
+        let Xyz { x, y, z } = self.counts;
+        let line = [x, y].into_iter().find(|&count| count > 1).unwrap_or(z);
+        (line - index % line).min(self.count() - turn)
+    }
+
+    /// The box of `count` chunks that are [in a line](Self::in_line). All but the last have the
+    /// largest size.
+    pub fn joined(&self, turn: usize, count: usize) -> Chunk {
+        let (first, last) = (self.get(turn), self.get(turn + count - 1));
+        let size = Xyz {
+            x: last.origin.x + last.size.x - first.origin.x,
+            y: last.origin.y + last.size.y - first.origin.y,
+            z: last.origin.z + last.size.z - first.origin.z,
+        };
+        Chunk { size, ..first }
+    }
 }
 
 #[cfg(test)]
@@ -124,16 +146,38 @@ mod tests {
         indices
     }
 
+    fn random_box_and_limit(random: &mut fastrand::Rng) -> (Xyz, usize) {
+        let whole = Xyz {
+            x: random.usize(1..400),
+            y: random.usize(1..12),
+            z: random.usize(1..9),
+        };
+        (whole, CUT_ALIGNMENT << random.u32(0..9))
+    }
+
+    #[test]
+    fn chunks_in_a_line_join_into_a_box_of_the_same_bytes() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..500 {
+            let (whole, max_bytes) = random_box_and_limit(&mut random);
+            let chunks = Chunks::new(whole, max_bytes);
+            let turn = random.usize(0..chunks.count());
+            let count = random.usize(1..=chunks.in_line(turn));
+            let mut expected = Vec::new();
+            for later in 0..count {
+                assert_eq!(expected.len(), later * chunks.largest_bytes());
+                expected.extend(dense_indices(whole, chunks.get(turn + later)));
+            }
+            let joined = dense_indices(whole, chunks.joined(turn, count));
+            assert_eq!(joined, expected, "{whole:?} by {max_bytes}, turn {turn}");
+        }
+    }
+
     #[test]
     fn chunks_are_consecutive_bounded_and_cover_the_box_once() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..500 {
-            let whole = Xyz {
-                x: random.usize(1..400),
-                y: random.usize(1..12),
-                z: random.usize(1..9),
-            };
-            let max_bytes = CUT_ALIGNMENT << random.u32(0..9);
+            let (whole, max_bytes) = random_box_and_limit(&mut random);
             let chunks = Chunks::new(whole, max_bytes);
             assert!(chunks.largest_bytes() <= max_bytes);
 

@@ -1,5 +1,6 @@
 //! The host's share of one copy: pieces of chunks, which any thread may claim and move.
 
+use crate::caches::demote;
 use crate::geometry::Chunks;
 use crate::host::{HostBox, Piece};
 use crate::plan::Plan;
@@ -24,6 +25,7 @@ pub(crate) struct Job {
     pub chunks: Chunks,
     pub plan: Plan,
     slots: Vec<Slot>,
+    slots_per_block: usize,
     pieces_per_chunk: usize,
     next_piece: Counter,
     open_pieces: Counter,
@@ -36,24 +38,30 @@ unsafe impl Send for Job {}
 unsafe impl Sync for Job {}
 
 impl Job {
+    /// Lays slots end to end in blocks of `block_bytes`.
+    ///
     /// # Safety
-    /// Each slot holds the largest chunk, and stays valid until [`Self::close`] has returned.
+    /// Each block holds the largest chunk, and stays valid until [`Self::close`] has returned.
     pub unsafe fn new(
         host: Arc<dyn HostBox>,
         plan: Plan,
         chunks: Chunks,
-        slots: impl Iterator<Item = *mut u8>,
+        blocks: impl Iterator<Item = *mut u8>,
+        block_bytes: usize,
     ) -> Self {
+        let slots_per_block = block_bytes / chunks.largest_bytes();
+        let slots_in = |block: *mut u8| {
+            (0..slots_per_block).map(move |index| Slot {
+                memory: block.wrapping_add(index * chunks.largest_bytes()),
+                finished: Counter::default(),
+            })
+        };
         Self {
             host,
             chunks,
             plan,
-            slots: slots
-                .map(|memory| Slot {
-                    memory,
-                    finished: Counter::default(),
-                })
-                .collect(),
+            slots: blocks.flat_map(slots_in).take(chunks.count()).collect(),
+            slots_per_block,
             pieces_per_chunk: chunks.largest_bytes().div_ceil(plan.piece_bytes),
             next_piece: Counter::default(),
             open_pieces: Counter::default(),
@@ -71,6 +79,15 @@ impl Job {
 
     fn slot_of(&self, chunk: usize) -> &Slot {
         &self.slots[chunk % self.slots.len()]
+    }
+
+    /// How many chunks from this one on follow each other in both their box and their block. It is
+    /// at most half of the slots, so that the others can be packed during their DMA.
+    pub fn neighbours(&self, chunk: usize) -> usize {
+        let slot = chunk % self.slots.len();
+        let in_block = self.slots_per_block - slot % self.slots_per_block;
+        let in_ring = (self.slots.len() - slot).min(self.slots.len().div_ceil(2));
+        self.chunks.in_line(chunk).min(in_block).min(in_ring)
     }
 
     /// Lets threads move the first `chunks` chunks.
@@ -119,6 +136,9 @@ impl Job {
         };
         // SAFETY: the piece lies within its slot, is ours alone, and `close` waits for it.
         claimed.succeeded = length == 0 || unsafe { self.host.exchange(piece) };
+        if (self.chunks.count() - turn) * self.chunks.largest_bytes() <= self.plan.demoted_bytes {
+            demote(piece.staging, length);
+        }
         true
     }
 

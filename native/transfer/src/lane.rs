@@ -3,12 +3,13 @@
 use crate::context;
 use crate::status::{Outcome, check, lock};
 use cuboid_sys::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ptr;
 use std::sync::Mutex;
 
 struct Handles {
     stream: CUstream,
+    /// Those that are no mark.
     events: Vec<CUevent>,
 }
 
@@ -18,10 +19,12 @@ unsafe impl Send for Handles {}
 /// Keyed by context id, so the handles of a dead context are never looked at again.
 static IDLE: Mutex<BTreeMap<u64, Vec<Handles>>> = Mutex::new(BTreeMap::new());
 
-/// A non-blocking stream and numbered events of the current context, on loan to one copy.
+/// A non-blocking stream of the current context, on loan to one copy.
 pub(crate) struct Lane {
     context_id: u64,
     handles: Handles,
+    /// The marks that have not been passed, with their labels, the oldest first.
+    marks: VecDeque<(CUevent, usize)>,
 }
 
 impl Lane {
@@ -43,17 +46,20 @@ impl Lane {
         Ok(Self {
             context_id,
             handles,
+            marks: VecDeque::new(),
         })
     }
 
-    fn event(&mut self, number: usize) -> Outcome<CUevent> {
-        while self.handles.events.len() <= number {
-            let mut event = ptr::null_mut();
-            // SAFETY: `event` is a valid out-parameter.
-            check(unsafe { cuEventCreate(&mut event, CU_EVENT_DISABLE_TIMING as _) })?;
-            self.handles.events.push(event);
+    /// The last of the events that are no mark, made now if there is none.
+    fn spare_event(&mut self) -> Outcome<CUevent> {
+        if let Some(&event) = self.handles.events.last() {
+            return Ok(event);
         }
-        Ok(self.handles.events[number])
+        let mut event = ptr::null_mut();
+        // SAFETY: `event` is a valid out-parameter.
+        check(unsafe { cuEventCreate(&mut event, CU_EVENT_DISABLE_TIMING as _) })?;
+        self.handles.events.push(event);
+        Ok(event)
     }
 
     /// Orders this lane behind all that new work on `stream` would wait for, and blocks while the
@@ -62,7 +68,7 @@ impl Lane {
     /// # Safety
     /// `stream` is a stream of the current context, or null.
     pub unsafe fn follow(&mut self, stream: CUstream) -> Outcome {
-        let event = self.event(0)?;
+        let event = self.spare_event()?;
         // SAFETY: the event and the lane's stream are ours, and the caller vouches for `stream`.
         unsafe {
             let is_idle = is_done(cuStreamQuery(stream))?;
@@ -83,16 +89,32 @@ impl Lane {
         check(unsafe { cuMemcpy3DAsync_v2(copy, self.handles.stream) })
     }
 
-    /// Places a numbered mark behind the DMAs queued so far.
-    pub fn mark(&mut self, number: usize) -> Outcome {
-        let event = self.event(number)?;
+    /// Places a mark behind the DMAs queued so far.
+    pub fn mark(&mut self, label: usize) -> Outcome {
+        let event = self.spare_event()?;
         // SAFETY: both handles are ours.
-        check(unsafe { cuEventRecord(event, self.handles.stream) })
+        check(unsafe { cuEventRecord(event, self.handles.stream) })?;
+        self.handles.events.pop();
+        self.marks.push_back((event, label));
+        Ok(())
     }
 
-    pub fn has_reached(&self, number: usize) -> Outcome<bool> {
+    pub fn marks_ahead(&self) -> usize {
+        self.marks.len()
+    }
+
+    /// Removes the oldest mark if the DMAs before it are done, and returns its label.
+    pub fn pass_mark(&mut self) -> Outcome<Option<usize>> {
+        let Some(&(event, label)) = self.marks.front() else {
+            return Ok(None);
+        };
         // SAFETY: the event is ours.
-        is_done(unsafe { cuEventQuery(self.handles.events[number]) })
+        if !is_done(unsafe { cuEventQuery(event) })? {
+            return Ok(None);
+        }
+        self.marks.pop_front();
+        self.handles.events.push(event);
+        Ok(Some(label))
     }
 
     /// Blocks until every queued DMA is done.
@@ -122,7 +144,8 @@ pub(crate) unsafe fn drain(stream: CUstream) -> Outcome {
 
 impl Drop for Lane {
     fn drop(&mut self) {
-        let events = std::mem::take(&mut self.handles.events);
+        let mut events = std::mem::take(&mut self.handles.events);
+        events.extend(self.marks.iter().map(|&(event, _)| event));
         let handles = Handles {
             stream: self.handles.stream,
             events,

@@ -6,6 +6,7 @@
 //!
 //! The crate knows no JNI. Host data sits behind [`HostBox`], for which [`Rows`] can do the copying.
 
+mod caches;
 pub mod context;
 mod copy;
 mod cust_symbols;
@@ -22,7 +23,6 @@ mod pipeline;
 mod plan;
 mod ring;
 mod status;
-mod streaming;
 pub mod workers;
 
 pub use copy::{Limits, copy, release_idle_resources};

@@ -1,7 +1,7 @@
 //! Gathering and scattering the rows of a box that lies in plain memory.
 
+use crate::caches::{LINE_BYTES, copy_past_cache, finish_copies_past_cache, prefetch};
 use crate::host::{Direction, Piece};
-use crate::streaming::{LINE_BYTES, copy_past_cache, finish_copies_past_cache, prefetch};
 use std::ptr;
 
 /// Rows shorter than this end before the processor has noticed them, so they are fetched ahead.

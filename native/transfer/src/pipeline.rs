@@ -8,6 +8,9 @@ use crate::lane::Lane;
 use crate::status::Outcome;
 use crate::workers::Backoff;
 
+/// One DMA that runs and one that waits keep the bus busy.
+const ENOUGH_IN_FLIGHT: usize = 2;
+
 /// Moves every chunk of a job through its slots. No DMA is in flight when this returns.
 ///
 /// # Safety
@@ -72,6 +75,8 @@ struct Pipeline<'a> {
 }
 
 impl Pipeline<'_> {
+    /// While the bus is busy, packed chunks gather into one DMA. So the first DMAs are small and
+    /// start early, and the later ones are large.
     fn upload(&mut self) -> Outcome {
         let job = self.job;
         let (count, slots) = (job.chunks.count(), job.slot_count());
@@ -80,11 +85,16 @@ impl Pipeline<'_> {
             if self.queued == count {
                 return Ok(Step::Done);
             }
+            let most = job.neighbours(self.queued);
+            let chunks = self.queued..self.queued + most;
+            let packed = chunks.take_while(|&chunk| job.is_moved(chunk)).count();
+            let bus_runs_dry = self.lane.marks_ahead() < ENOUGH_IN_FLIGHT;
+            let is_due = packed == most || (packed > 0 && bus_runs_dry);
+            let needs_news = packed > 0 || self.landed + slots < count;
             // The failure flag is read second: a chunk with a failed piece must not be sent.
-            if job.is_moved(self.queued) && !job.has_failed() {
-                let slot_is_reused = self.queued + slots < count;
-                self.queue_next(slot_is_reused)?;
-            } else if self.landed + slots < count && self.land_next()? {
+            if is_due && !job.has_failed() {
+                self.queue(packed)?;
+            } else if needs_news && self.land_next()? {
                 job.open(self.landed + slots);
             } else {
                 return Ok(Step::Waiting);
@@ -106,7 +116,7 @@ impl Pipeline<'_> {
             }
             let mut step = Step::Waiting;
             if self.queued < count.min(unpacked + slots) {
-                self.queue_next(true)?;
+                self.queue(1)?;
                 step = Step::Advanced;
             }
             if self.land_next()? {
@@ -117,23 +127,25 @@ impl Pipeline<'_> {
         })
     }
 
-    fn queue_next(&mut self, marked: bool) -> Outcome {
-        let chunk = self.job.chunks.get(self.queued);
-        let copy = self.far.describe(chunk, self.job.memory_of(self.queued));
+    /// Queues the next chunks, which are neighbours, as one DMA.
+    fn queue(&mut self, chunks: usize) -> Outcome {
+        let joined = self.job.chunks.joined(self.queued, chunks);
+        let copy = self.far.describe(joined, self.job.memory_of(self.queued));
         // SAFETY: `run` drains the lane before the slots or the far side can go away.
         unsafe { self.lane.enqueue(&copy)? };
-        if marked {
-            self.lane.mark(self.queued % self.job.slot_count())?;
+        self.queued += chunks;
+        let ends_upload =
+            self.far.direction == Direction::Upload && self.queued == self.job.chunks.count();
+        if ends_upload {
+            return Ok(());
         }
-        self.queued += 1;
-        Ok(())
+        self.lane.mark(self.queued)
     }
 
     /// Whether the oldest DMA in flight is done.
     fn land_next(&mut self) -> Outcome<bool> {
-        let mark = self.landed % self.job.slot_count();
-        let has_landed = self.landed < self.queued && self.lane.has_reached(mark)?;
-        self.landed += usize::from(has_landed);
-        Ok(has_landed)
+        let reached = self.lane.pass_mark()?;
+        self.landed = reached.unwrap_or(self.landed);
+        Ok(reached.is_some())
     }
 }

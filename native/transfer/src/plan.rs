@@ -1,10 +1,14 @@
 //! How a copy of a given size is cut up. The constants come from the transfer benchmark.
 
+use crate::geometry::Xyz;
 use crate::host::Direction;
 use crate::ring::BLOCK_BYTES;
 
 const KIB: usize = 1024;
 const MIB: usize = 1024 * KIB;
+
+/// Up to this size, a second copy by the driver costs less than waiting for a DMA.
+pub(crate) const BOUNCE_BYTES: usize = 32 * KIB;
 
 /// Up to this size, one thread and one DMA beat setting up a pipeline.
 pub(crate) const DIRECT_BYTES: usize = 128 * KIB;
@@ -12,42 +16,70 @@ pub(crate) const DIRECT_BYTES: usize = 128 * KIB;
 /// The most of the ring that one copy takes. More made large downloads slower.
 const RING_BYTES: usize = 32 * MIB;
 
-/// The shape of one staged copy. Sizes are powers of two.
+/// What a core keeps in a cache of its own.
+const PRIVATE_CACHE_BYTES: usize = 2 * MIB;
+
+/// So few threads cannot keep up with the bus.
+const FEW_THREADS: usize = 4;
+
+/// The shape of one staged copy.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
     pub direction: Direction,
-    /// What one DMA moves.
+    /// The most that a chunk holds. A DMA moves one chunk, or several neighbours.
     pub chunk_bytes: usize,
-    /// The most chunks that are in the ring at a time.
-    pub slots: usize,
+    /// The staging memory that is wanted.
+    pub ring_bytes: usize,
     /// What one thread packs at a time.
     pub piece_bytes: usize,
     /// The threads that can usefully help the caller.
     pub workers: usize,
     /// Whether pieces are written past the caches.
     pub past_cache: bool,
+    /// The end of an upload, which no later piece would push out of its packer's cache.
+    pub demoted_bytes: usize,
 }
 
 impl Plan {
-    pub fn new(direction: Direction, bytes: usize, threads: usize) -> Self {
+    pub fn new(direction: Direction, size: Xyz, threads: usize) -> Self {
+        let bytes = size.bytes();
         let rounded = 1 << bytes.ilog2();
-        // More chunks shorten the pipeline's start and end, but each costs microseconds to queue.
-        let chunks = if rounded > 8 * MIB { 16 } else { 8 };
-        let chunk_bytes = (rounded / chunks).clamp(128 * KIB, BLOCK_BYTES);
         // Each further thread costs a little to wake and saves less than the one before.
         let threads = (bytes / (16 * KIB)).isqrt().clamp(1, threads);
+        let past_cache = match direction {
+            // Many threads would compete with the DMA for memory, which the cache spares them.
+            Direction::Upload => threads <= FEW_THREADS || bytes <= RING_BYTES,
+            // A result that fits the workers' caches is better left there.
+            Direction::Download => bytes > threads * PRIVATE_CACHE_BYTES,
+        };
+        let demotes = direction == Direction::Upload && !past_cache;
         Self {
             direction,
-            chunk_bytes,
-            slots: chunks.min(RING_BYTES / chunk_bytes),
+            chunk_bytes: chunk_bytes(direction, size, threads),
+            ring_bytes: bytes.min(RING_BYTES),
             piece_bytes: (rounded / 512).clamp(16 * KIB, 128 * KIB),
             workers: threads - 1,
-            past_cache: match direction {
-                // Many threads would compete with the DMA for memory, which the cache spares them.
-                Direction::Upload => threads <= 4 || bytes <= 2 * RING_BYTES,
-                // A result that fits the workers' caches is better left there.
-                Direction::Download => bytes > threads * 2 * MIB,
-            },
+            past_cache,
+            demoted_bytes: usize::from(demotes) * threads * PRIVATE_CACHE_BYTES,
         }
+    }
+}
+
+/// More chunks shorten the pipeline's start and end, but each DMA costs microseconds. Uploads can
+/// have many, because those that are packed ahead of the bus go together.
+fn chunk_bytes(direction: Direction, size: Xyz, threads: usize) -> usize {
+    let rounded = 1 << size.bytes().ilog2();
+    let largest = BLOCK_BYTES / 2;
+    if direction == Direction::Download || threads <= FEW_THREADS {
+        let chunks = if rounded > 8 * MIB { 16 } else { 8 };
+        return (rounded / chunks).clamp(128 * KIB, largest);
+    }
+    let small = (rounded / 32).clamp(128 * KIB, MIB);
+    // Parts of different slices cannot share a DMA, but whole slices can.
+    let slice = (size.x * size.y).next_power_of_two();
+    if size.z >= 8 && slice <= largest {
+        small.max(slice)
+    } else {
+        small
     }
 }

@@ -1,8 +1,10 @@
 //! Each device's bounded pool of pinned staging memory.
 //!
-//! The memory is our own and only registered with the driver. A context that dies takes the
-//! registration with it but cannot unmap the memory, and the next copy registers it again.
+//! The memory is our own and only registered with the driver. A context that dies takes its
+//! registrations with it but cannot unmap the memory. That may happen at any time, so a copy uses
+//! only blocks that its own context has pinned.
 
+use crate::context;
 use crate::status::{Outcome, check, lock};
 use cuboid_sys::*;
 use std::alloc::{self, Layout};
@@ -10,8 +12,9 @@ use std::collections::BTreeMap;
 use std::ptr::NonNull;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-/// The unit in which memory is pinned and lent.
-pub(crate) const BLOCK_BYTES: usize = 4 << 20;
+/// The unit in which memory is pinned and lent, and so the largest DMA. The bus stands still for
+/// 3 µs between two, which at this size is 2% of the time.
+pub(crate) const BLOCK_BYTES: usize = 8 << 20;
 
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 const BLOCK_LAYOUT: Layout = match Layout::from_size_align(BLOCK_BYTES, HUGE_PAGE_BYTES) {
@@ -19,7 +22,11 @@ const BLOCK_LAYOUT: Layout = match Layout::from_size_align(BLOCK_BYTES, HUGE_PAG
     Err(_) => unreachable!(),
 };
 
-struct Block(NonNull<u8>);
+struct Block {
+    memory: NonNull<u8>,
+    /// The id of the context that registered it.
+    pinned_by: Option<u64>,
+}
 
 // SAFETY: a block owns its memory, like a `Box`.
 unsafe impl Send for Block {}
@@ -28,53 +35,78 @@ impl Block {
     fn allocate() -> Outcome<Self> {
         // SAFETY: the layout has a size.
         let memory = unsafe { alloc::alloc(BLOCK_LAYOUT) };
-        let block = Self(NonNull::new(memory).ok_or(CUDA_ERROR_OUT_OF_MEMORY)?);
+        let memory = NonNull::new(memory).ok_or(CUDA_ERROR_OUT_OF_MEMORY)?;
         #[cfg(target_os = "linux")]
         // SAFETY: the range is ours, and advice changes no contents.
         unsafe {
-            libc::madvise(memory.cast(), BLOCK_BYTES, libc::MADV_HUGEPAGE)
+            libc::madvise(memory.as_ptr().cast(), BLOCK_BYTES, libc::MADV_HUGEPAGE)
         };
-        Ok(block)
+        Ok(Self {
+            memory,
+            pinned_by: None,
+        })
     }
 
-    fn is_pinned(&self) -> Outcome<bool> {
-        let mut flags = 0;
-        // SAFETY: the driver only looks the address up.
-        match unsafe { cuMemHostGetFlags(&mut flags, self.0.as_ptr().cast()) } {
-            CUDA_ERROR_INVALID_VALUE => Ok(false),
-            code => check(code).map(|()| true),
-        }
-    }
-
-    fn pin(&self) -> Outcome {
-        if self.is_pinned()? {
+    /// Makes the current context, which has this id, the one that pins the block.
+    fn pin(&mut self, context_id: u64) -> Outcome {
+        if self.pinned_by == Some(context_id) {
             return Ok(());
         }
-        let portable = CU_MEMHOSTREGISTER_PORTABLE as _;
+        self.unpin()?;
+        let (memory, portable) = (self.memory.as_ptr(), CU_MEMHOSTREGISTER_PORTABLE as _);
         // SAFETY: the memory is freed only by `free`, which unregisters it first.
-        check(unsafe { cuMemHostRegister_v2(self.0.as_ptr().cast(), BLOCK_BYTES, portable) })
+        check(unsafe { cuMemHostRegister_v2(memory.cast(), BLOCK_BYTES, portable) })?;
+        self.pinned_by = Some(context_id);
+        Ok(())
+    }
+
+    fn unpin(&mut self) -> Outcome {
+        if self.pinned_by.is_some() {
+            // SAFETY: no DMA is in flight between two loans.
+            match unsafe { cuMemHostUnregister(self.memory.as_ptr().cast()) } {
+                CUDA_SUCCESS | CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED => self.pinned_by = None,
+                code => return Err(code),
+            }
+        }
+        Ok(())
     }
 
     /// Frees the block, or hands it back if the driver may still have it pinned.
-    fn free(self) -> Option<Self> {
-        // SAFETY: an idle block has no DMA in flight.
-        match unsafe { cuMemHostUnregister(self.0.as_ptr().cast()) } {
-            CUDA_SUCCESS | CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED => {
-                // SAFETY: it was allocated with this layout, and the driver has let go of it.
-                unsafe { alloc::dealloc(self.0.as_ptr(), BLOCK_LAYOUT) };
-                None
-            }
-            _ => Some(self),
+    fn free(mut self) -> Option<Self> {
+        if self.unpin().is_err() {
+            return Some(self);
         }
+        // SAFETY: it was allocated with this layout, and the driver has let go of it.
+        unsafe { alloc::dealloc(self.memory.as_ptr(), BLOCK_LAYOUT) };
+        None
     }
 }
 
 #[derive(Default)]
 struct Ring {
+    /// The one that has been idle for longest comes first.
     idle: Vec<Block>,
     lent: usize,
     /// Spares small copies the system call of a needless notification.
     is_awaited: bool,
+}
+
+impl Ring {
+    /// Counts blocks as lent, and returns those that need not be allocated. Other contexts lose
+    /// theirs only when the ring is full, since pinning anew takes longer than a copy.
+    fn lend(&mut self, count: usize, limit: usize, context_id: u64) -> Vec<Block> {
+        self.lent += count;
+        let mut blocks = Vec::with_capacity(count);
+        let is_own = |block: &Block| block.pinned_by == Some(context_id);
+        while blocks.len() < count
+            && let Some(index) = self.idle.iter().rposition(is_own)
+        {
+            blocks.push(self.idle.remove(index));
+        }
+        let surplus = (self.lent + self.idle.len()).saturating_sub(limit);
+        blocks.extend(self.idle.drain(..surplus.min(count - blocks.len())));
+        blocks
+    }
 }
 
 type Rings = BTreeMap<CUdevice, Ring>;
@@ -82,7 +114,7 @@ type Rings = BTreeMap<CUdevice, Ring>;
 static RINGS: Mutex<Rings> = Mutex::new(Rings::new());
 static RETURNED: Condvar = Condvar::new();
 
-/// Pinned blocks, on loan to one copy.
+/// Blocks that the current context has pinned, on loan to one copy.
 pub(crate) struct Lease {
     device: CUdevice,
     blocks: Vec<Block>,
@@ -91,8 +123,9 @@ pub(crate) struct Lease {
 }
 
 impl Lease {
-    /// Takes up to `wanted_bytes`, waiting until at least one block is within `limit_bytes`.
-    pub fn take(device: CUdevice, wanted_bytes: usize, limit_bytes: usize) -> Outcome<Self> {
+    /// Takes up to `wanted` blocks, waiting until at least one is within `limit_bytes`.
+    pub fn take(wanted: usize, limit_bytes: usize) -> Outcome<Self> {
+        let device = context::current_device()?;
         let limit = (limit_bytes / BLOCK_BYTES).max(1);
         let mut rings = lock(&RINGS);
         while rings.entry(device).or_default().lent >= limit {
@@ -100,29 +133,30 @@ impl Lease {
             rings = RETURNED.wait(rings).unwrap_or_else(PoisonError::into_inner);
         }
         let available = limit - rings[&device].lent;
-        Self::reserve(
-            rings,
-            device,
-            wanted_bytes.div_ceil(BLOCK_BYTES).min(available),
-        )
+        Self::reserve(rings, device, wanted.min(available), limit)
     }
 
     /// Takes one block unless that leaves less than half of `limit_bytes`. Its holder may therefore
     /// wait on a stalled stream without starving anyone.
-    pub fn spare_block(device: CUdevice, limit_bytes: usize) -> Outcome<Option<Self>> {
+    pub fn spare_block(limit_bytes: usize) -> Outcome<Option<Self>> {
+        let device = context::current_device()?;
+        let limit = limit_bytes / BLOCK_BYTES;
         let mut rings = lock(&RINGS);
-        if rings.entry(device).or_default().lent >= limit_bytes / BLOCK_BYTES / 2 {
+        if rings.entry(device).or_default().lent >= limit / 2 {
             return Ok(None);
         }
-        Self::reserve(rings, device, 1).map(Some)
+        Self::reserve(rings, device, 1, limit).map(Some)
     }
 
-    fn reserve(mut rings: MutexGuard<Rings>, device: CUdevice, reserved: usize) -> Outcome<Self> {
+    fn reserve(
+        mut rings: MutexGuard<Rings>,
+        device: CUdevice,
+        reserved: usize,
+        limit: usize,
+    ) -> Outcome<Self> {
+        let context_id = context::current_id()?;
         let ring = rings.entry(device).or_default();
-        ring.lent += reserved;
-        let blocks = ring
-            .idle
-            .split_off(ring.idle.len().saturating_sub(reserved));
+        let blocks = ring.lend(reserved, limit, context_id);
         drop(rings);
 
         let mut lease = Self {
@@ -133,20 +167,15 @@ impl Lease {
         while lease.blocks.len() < reserved {
             lease.blocks.push(Block::allocate()?);
         }
-        lease.blocks.iter().try_for_each(Block::pin)?;
+        for block in &mut lease.blocks {
+            block.pin(context_id)?;
+        }
         Ok(lease)
     }
 
-    pub fn bytes(&self) -> usize {
-        self.blocks.len() * BLOCK_BYTES
-    }
-
-    /// Cuts the blocks into slots of `slot_bytes`, a power of two up to [`BLOCK_BYTES`].
-    pub fn slots(&self, slot_bytes: usize) -> impl Iterator<Item = *mut u8> {
-        self.blocks.iter().flat_map(move |block| {
-            let offsets = (0..BLOCK_BYTES).step_by(slot_bytes);
-            offsets.map(|offset| block.0.as_ptr().wrapping_add(offset))
-        })
+    /// Where each block starts. There is at least one.
+    pub fn blocks(&self) -> impl ExactSizeIterator<Item = *mut u8> {
+        self.blocks.iter().map(|block| block.memory.as_ptr())
     }
 }
 
@@ -176,4 +205,38 @@ pub(crate) fn release_idle(device: CUdevice) {
         }
     };
     lease.blocks = lease.blocks.drain(..).filter_map(Block::free).collect();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ring_pinned_by(contexts: &[u64]) -> Ring {
+        let block = |&context_id| Block {
+            memory: NonNull::dangling(),
+            pinned_by: Some(context_id),
+        };
+        Ring {
+            idle: contexts.iter().map(block).collect(),
+            ..Ring::default()
+        }
+    }
+
+    fn contexts_of(blocks: &[Block]) -> Vec<u64> {
+        blocks.iter().filter_map(|block| block.pinned_by).collect()
+    }
+
+    #[test]
+    fn other_contexts_keep_their_blocks_while_the_ring_can_grow() {
+        let mut ring = ring_pinned_by(&[1, 2, 3]);
+        assert_eq!(contexts_of(&ring.lend(3, 5, 2)), [2]);
+        assert_eq!(contexts_of(&ring.idle), [1, 3]);
+    }
+
+    #[test]
+    fn a_full_ring_gives_up_the_blocks_that_were_idle_for_longest() {
+        let mut ring = ring_pinned_by(&[1, 2, 3]);
+        assert_eq!(contexts_of(&ring.lend(3, 4, 2)), [2, 1]);
+        assert_eq!(contexts_of(&ring.idle), [3]);
+    }
 }

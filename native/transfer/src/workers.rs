@@ -3,22 +3,41 @@
 use crate::job::Job;
 use crate::status::lock;
 use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// How long an idle worker looks for more work. Waking it again would take a tenth of this.
 const LINGER: Duration = Duration::from_micros(500);
 
-/// The running jobs that want help.
-static POSTED: Mutex<Vec<Arc<Job>>> = Mutex::new(Vec::new());
+#[derive(Clone)]
+struct Board {
+    /// The running jobs that want help.
+    jobs: Vec<Arc<Job>>,
+    /// The cores that the callers of those jobs leave to the workers.
+    spare_cores: usize,
+}
 
-/// Changes with `POSTED`, so that workers need not take the lock to look.
+impl Board {
+    const EMPTY: Self = Self {
+        jobs: Vec::new(),
+        spare_cores: 0,
+    };
+}
+
+static BOARD: Mutex<Board> = Mutex::new(Board::EMPTY);
+
+/// Changes with `BOARD`, so that workers need not take the lock to look.
 static EDITION: AtomicUsize = AtomicUsize::new(0);
 
-/// Lends the calling thread to the running copies, until there has been none for a moment.
+/// The threads that are in [`serve`].
+static SERVING: AtomicUsize = AtomicUsize::new(0);
+
+/// Lends the calling thread to the running copies, until there has been none for a moment or its
+/// core is needed. A worker that loses its core in mid-piece would hold a copy up for milliseconds.
 pub fn serve() {
-    let mut jobs: Vec<Arc<Job>> = Vec::new();
+    SERVING.fetch_add(1, Relaxed);
+    let mut board = Board::EMPTY;
     let mut seen_edition = None;
     let mut idle_since = Instant::now();
     let mut backoff = Backoff::default();
@@ -26,17 +45,21 @@ pub fn serve() {
         let edition = Some(EDITION.load(Acquire));
         if edition != seen_edition {
             // Never sleep on the lock: all the workers arrive here at once.
-            let Ok(posted) = POSTED.try_lock() else {
+            let Ok(current) = BOARD.try_lock().map(|current| current.clone()) else {
                 backoff.pause();
                 continue;
             };
-            jobs = posted.clone();
-            seen_edition = edition;
-            idle_since = Instant::now();
+            board = current;
+            let one_less = |serving| (serving > board.spare_cores).then(|| serving - 1);
+            if SERVING.fetch_update(Relaxed, Relaxed, one_less).is_ok() {
+                return;
+            }
+            (seen_edition, idle_since, backoff) = (edition, Instant::now(), Backoff::default());
         }
-        if jobs.iter().filter(|job| job.move_one_piece()).count() > 0 {
+        if board.jobs.iter().filter(|job| job.move_one_piece()).count() > 0 {
             backoff = Backoff::default();
-        } else if jobs.is_empty() && idle_since.elapsed() > LINGER {
+        } else if board.jobs.is_empty() && idle_since.elapsed() > LINGER {
+            SERVING.fetch_sub(1, Relaxed);
             return;
         } else {
             backoff.pause();
@@ -51,14 +74,18 @@ pub(crate) struct Backoff {
 }
 
 impl Backoff {
-    /// About one chunk's DMA. On a busy machine, yielding costs a whole time slice.
+    /// About one DMA. On a busy machine, yielding costs a whole time slice.
     const SPIN: Duration = Duration::from_micros(100);
 
+    /// After this long the bus is not what is awaited, but other work on the device or a file.
+    const STAY_AWAKE: Duration = Duration::from_millis(10);
+    const NAP: Duration = Duration::from_micros(500);
+
     pub fn pause(&mut self) {
-        if self.since.get_or_insert_with(Instant::now).elapsed() < Self::SPIN {
-            std::hint::spin_loop();
-        } else {
-            std::thread::yield_now();
+        match self.since.get_or_insert_with(Instant::now).elapsed() {
+            waited if waited < Self::SPIN => std::hint::spin_loop(),
+            waited if waited < Self::STAY_AWAKE => std::thread::yield_now(),
+            _ => std::thread::sleep(Self::NAP),
         }
     }
 }
@@ -71,13 +98,14 @@ impl Posting {
     pub fn new(job: Job, threads: usize) -> Self {
         let posting = Self(Arc::new(job));
         if posting.0.plan.workers > 0 {
-            let mut posted = lock(&POSTED);
-            posted.push(Arc::clone(&posting.0));
-            let wanted: usize = posted.iter().map(|job| job.plan.workers).sum();
-            let spare_cores = threads.saturating_sub(posted.len());
-            drop(posted);
+            let mut board = lock(&BOARD);
+            board.jobs.push(Arc::clone(&posting.0));
+            board.spare_cores = threads.saturating_sub(board.jobs.len());
+            let useful: usize = board.jobs.iter().map(|job| job.plan.workers).sum();
+            let wanted = useful.min(board.spare_cores);
+            drop(board);
             EDITION.fetch_add(1, Release);
-            posting.0.host.request_workers(wanted.min(spare_cores));
+            posting.0.host.request_workers(wanted);
         }
         posting
     }
@@ -90,7 +118,7 @@ impl Posting {
 impl Drop for Posting {
     fn drop(&mut self) {
         self.0.close();
-        lock(&POSTED).retain(|job| !Arc::ptr_eq(job, &self.0));
+        lock(&BOARD).jobs.retain(|job| !Arc::ptr_eq(job, &self.0));
         EDITION.fetch_add(1, Release);
     }
 }

@@ -73,7 +73,7 @@ public final class Settings {
 
   /** The most staging memory that is pinned for each device. */
   public static long transferPinnedBytes() {
-    return (long) integer("cuboid.transfer.pinnedMiB", 128, 4, 65536) << 20;
+    return (long) integer("cuboid.transfer.pinnedMiB", 128, 8, 65536) << 20;
   }
 
   public static int emulatorDevices() {

@@ -10,9 +10,12 @@ import dev.cuboid.Array2D;
 import dev.cuboid.CurrentContext;
 import dev.cuboid.Device;
 import dev.cuboid.Storage;
+import dev.cuboid.Volume3D;
 import dev.cuboid.emulator.Emulator;
 import dev.cuboid.jcuda.Interop;
 import dev.cuboid.jcuda.Pointer;
+import dev.cuboid.jcuda.driver.CUcontext;
+import dev.cuboid.jcuda.driver.CUdevice;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.driver.CUstream;
 import dev.cuboid.jcuda.driver.CUstream_flags;
@@ -52,7 +55,7 @@ class TransferEngineTest {
 
   /** With the least ring, these threads must take turns. */
   @ParameterizedTest
-  @CsvSource({"4, 1", "12, 16"})
+  @CsvSource({"8, 1", "24, 16"})
   void manyThreadsShareARing(int pinnedMiB, int threads) throws Exception {
     List<String> options =
         List.of("-Dcuboid.transfer.pinnedMiB=" + pinnedMiB, "-Dcuboid.transfer.threads=" + threads);
@@ -88,9 +91,70 @@ class TransferEngineTest {
     }
   }
 
+  /** Many threads and a small ring, so that uploads wrap around it and join their chunks. */
+  @Test
+  void largeBoxesSurviveBeingCutUpAndJoined() throws Exception {
+    List<String> options = List.of("-Dcuboid.transfer.pinnedMiB=16", "-Dcuboid.transfer.threads=6");
+    ChildJvm.run(LargeBoxes.class, options).assertSucceeded();
+  }
+
+  static final class LargeBoxes {
+    public static void main(String[] arguments) {
+      try (Device gpu = Device.open()) {
+        for (Storage storage : List.of(Storage.PITCHED, Storage.CUDA_ARRAY)) {
+          roundTrip(gpu, storage, 301, 299, 101);
+          roundTrip(gpu, storage, 1501, 1001, 3);
+        }
+        roundTrip(gpu, Storage.DENSE, 1_000_003, 2, 2);
+      }
+    }
+
+    private static void roundTrip(Device gpu, Storage storage, int width, int height, int depth) {
+      float[] ramp = ramp(width * height * depth);
+      try (Volume3D whole =
+          Volume3D.builder(gpu, width + 1, height + 1, depth).withStorage(storage).build()) {
+        Volume3D box = whole.region(1, 1, 0, width, height, depth);
+        box.upload(ramp);
+        assertEquals(ramp.length - 1, box.get(width - 1, height - 1, depth - 1));
+        float[] back = poison(ramp.length);
+        box.download(back);
+        assertArrayEquals(ramp, back);
+      }
+    }
+  }
+
+  @Test
+  void contextsTakeAFullRingFromEachOther() throws Exception {
+    ChildJvm.run(TwoContexts.class, List.of("-Dcuboid.transfer.pinnedMiB=8")).assertSucceeded();
+  }
+
+  static final class TwoContexts {
+    public static void main(String[] arguments) {
+      JCudaDriver.setExceptionsEnabled(true);
+      float[] ramp = ramp(SIDE * SIDE);
+      long bytes = (long) Float.BYTES * ramp.length;
+      try (Device gpu = Device.open();
+          Array2D image = Array2D.of(gpu, ramp, SIDE, SIDE)) {
+        CUdevice device = new CUdevice();
+        JCudaDriver.cuDeviceGet(device, gpu.ordinal());
+        CUcontext other = new CUcontext();
+        JCudaDriver.cuCtxCreate(other, 0, device);
+        CUdeviceptr memory = new CUdeviceptr();
+        JCudaDriver.cuMemAlloc(memory, bytes);
+        JCudaDriver.cuMemcpyHtoD(memory, Pointer.to(image.toFloatArray()), bytes);
+        assertArrayEquals(ramp, image.toFloatArray());
+        float[] back = poison(ramp.length);
+        JCudaDriver.cuMemcpyDtoH(Pointer.to(back), memory, bytes);
+        assertArrayEquals(ramp, back);
+        JCudaDriver.cuCtxDestroy(other);
+        assertArrayEquals(ramp, image.toFloatArray());
+      }
+    }
+  }
+
   @Test
   void aStalledStreamHoldsNoRingSpace() throws Exception {
-    ChildJvm.run(Stall.class, List.of("-Dcuboid.transfer.pinnedMiB=4")).assertSucceeded();
+    ChildJvm.run(Stall.class, List.of("-Dcuboid.transfer.pinnedMiB=8")).assertSucceeded();
   }
 
   static final class Stall {
