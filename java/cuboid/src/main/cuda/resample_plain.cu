@@ -8,6 +8,7 @@
 typedef long long Fixed;
 constexpr Fixed ONE = 1ll << 32;
 constexpr int RUN = 4;  // a thread's outputs, a block's width apart, with their loads overlapping
+constexpr int SLICES = 8;  // a thread's outputs in resample_slices
 
 struct Matrix {
   Fixed rows[3][4];
@@ -110,5 +111,36 @@ extern "C" __global__ void resample_rows(CuboidView in, CuboidView out, Matrix m
         return inside ? widen<float>(row[i * LANES]) : outside;
       });
     });
+  });
+}
+
+// For a matrix that leaves z alone, such as a rotation about z, and an output no deeper than the
+// input. A thread finds its four neighbours once, and mixes them in each of its slices.
+extern "C" __global__ void resample_slices(CuboidView in, CuboidView out, Matrix matrix,
+                                           unsigned fraction_mask, int rule, float outside) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  if (x >= out.width) return;
+  for_each_row(out.height, (out.depth + SLICES - 1) / SLICES, [&](int y, int group) {
+    auto locate = [&](const Fixed(&row)[4]) {
+      return Track{row[0] * (unsigned)x + row[1] * (unsigned)y + row[3], 0, fraction_mask}[0];
+    };
+    Between<float> u = locate(matrix.rows[0]), v = locate(matrix.rows[1]);
+    Neighbours us(u, in.width, rule), vs(v, in.height, rule);
+    int first = group * SLICES, count = min(SLICES, out.depth - first);
+    float values[SLICES];
+#pragma unroll
+    for (int k = 0; k < SLICES; k++) {
+      auto corner = [&](int i, int j) {
+        const ELEMENT* row = &at<ELEMENT>(row_of(in, vs.index[j], first) + k * in.slice_pitch);
+        bool inside = (us.index[i] | vs.index[j]) >= 0 && k < count;
+        return inside ? widen<float>(row[us.index[i]]) : outside;
+      };
+      values[k] = v.mix(u.mix(corner(0, 0), corner(1, 0)), u.mix(corner(0, 1), corner(1, 1)));
+    }
+#pragma unroll
+    for (int k = 0; k < SLICES; k++) {
+      ELEMENT* row = &at<ELEMENT>(row_of(out, y, first) + k * out.slice_pitch);
+      if (k < count) assign(row[x], values[k]);
+    }
   });
 }

@@ -144,6 +144,12 @@ public final class Affine {
         && at(2, 0) == 0;
   }
 
+  /** Whether z stays as it is, and has no part in x and y. */
+  boolean keepsSlices() {
+    boolean keepsZ = at(2, 0) == 0 && at(2, 1) == 0 && at(2, 2) == 1 && at(2, 3) == 0;
+    return keepsZ && at(0, 2) == 0 && at(1, 2) == 0;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Affine that && Arrays.equals(matrix, that.matrix);

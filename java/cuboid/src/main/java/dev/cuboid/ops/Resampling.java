@@ -7,6 +7,7 @@ import dev.cuboid.Boundary;
 import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
 import dev.cuboid.Grid;
+import dev.cuboid.LaunchConfig;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
@@ -22,7 +23,9 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
 
   private static final int FRACTION_BITS = 32;
   private static final int RUN = 4;
-  private static final int PATCH_WIDTH = 16;
+  private static final int SLICES = 8;
+  private static final Extent FLAT_PATCH = new Extent(16, 8);
+  private static final Extent DEEP_PATCH = new Extent(16, 4, 2);
   private static final Extent ROWS_BLOCK = new Extent(Launches.WARP, 4);
 
   Resampling {
@@ -63,20 +66,33 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
         Arrays.stream(positions.toArray())
             .mapToLong(value -> Math.round(Math.scalb(value, FRACTION_BITS)))
             .toArray();
-    boolean byRows = transform.keepsRows() && out.width() <= in.width();
-    Extent patch = out.depth() == 1 ? new Extent(PATCH_WIDTH, 8) : new Extent(PATCH_WIDTH, 4, 2);
+    Layout layout = layoutFor(in.extent(), out.extent());
     workspace
         .kernel(
-            "resample_plain_" + in.elementType().name().toLowerCase(Locale.ROOT),
-            byRows ? "resample_rows" : "resample_patches")
+            "resample_plain_" + in.elementType().name().toLowerCase(Locale.ROOT), layout.kernel())
         .launch(
-            Launches.overRows(out.extent(), byRows ? ROWS_BLOCK : patch, RUN),
+            layout.config(),
             in,
             out,
             matrix,
             linear ? ~0 : 0,
             ruleOf(boundary),
             (float) boundary.value());
+  }
+
+  /** A kernel of resample_plain.cu, and the shape of its launch. */
+  private record Layout(String kernel, LaunchConfig config) {}
+
+  private Layout layoutFor(Extent in, Extent out) {
+    if (transform.keepsRows() && out.width() <= in.width()) {
+      return new Layout("resample_rows", Launches.overRows(out, ROWS_BLOCK, RUN));
+    }
+    if (transform.keepsSlices() && out.depth() <= in.depth() && out.depth() >= SLICES) {
+      Extent groups = new Extent(out.width(), out.height(), Launches.ceilDiv(out.depth(), SLICES));
+      return new Layout("resample_slices", Launches.overRows(groups, FLAT_PATCH, 1));
+    }
+    Extent patch = out.depth() == 1 ? FLAT_PATCH : DEEP_PATCH;
+    return new Layout("resample_patches", Launches.overRows(out, patch, RUN));
   }
 
   private void inDoubles(Workspace workspace, Grid in, Grid out) {

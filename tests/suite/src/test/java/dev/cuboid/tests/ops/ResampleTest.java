@@ -53,6 +53,17 @@ class ResampleTest extends OperationFixture {
   }
 
   @Test
+  void slicesTurnAloneIntoAShallowerOrDeeperOutput() {
+    Affine turn = Affine.of(0.8713, 0.2291, -1.30117, -0.3719, 0.8123, 2.70213);
+    for (ElementType type : List.of(ElementType.UINT8, ElementType.INT16, FLOAT32)) {
+      Values values = Values.random(new Extent(19, 9, 18), 1, type);
+      for (int depth : new int[] {8, 17, 19}) {
+        check(values, type, type, new Extent(21, 10, depth), turn, Boundary.constant(7));
+      }
+    }
+  }
+
+  @Test
   void positionsMayLieFarOutside() {
     Affine far = Affine.of(1001.25, 0, -40_000.125, -333, 1.5, 0.25);
     for (Boundary boundary : BOUNDARIES) {
