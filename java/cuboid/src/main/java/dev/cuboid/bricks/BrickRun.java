@@ -117,7 +117,8 @@ final class BrickRun<G extends Grid, R> {
   private void runWorkers() {
     // If all uploaded at once they would stay in step, and use one direction of the bus at a time.
     int uploaders = Math.max(1, plan.workersPerDevice() / 2);
-    List<Semaphore> uploads = devices.stream().map(device -> new Semaphore(uploaders)).toList();
+    List<Semaphore> uploads =
+        devices.stream().map(device -> new Semaphore(uploaders, true)).toList();
     Thread[] threads = new Thread[workerCount];
     for (int i = 0; i < workerCount; i++) {
       int device = i % devices.size();
@@ -188,12 +189,7 @@ final class BrickRun<G extends Grid, R> {
     List<R> brickResults = new ArrayList<>();
     Place current = strip;
     try {
-      uploads.acquireUninterruptibly();
-      try {
-        bench.load(strip);
-      } finally {
-        uploads.release();
-      }
+      bench.load(strip, uploads);
       for (Place brick : bricks) {
         if (!schedule.goesOn()) {
           return;

@@ -10,6 +10,7 @@ import dev.cuboid.Grid;
 import dev.cuboid.bricks.Description.Input;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 
 /**
  * Brings the bricks of one input to one worker. Each element crosses the bus once for a brick; the
@@ -58,7 +59,12 @@ final class InputLoader {
     this.buffer = buffer;
   }
 
-  void load(Place place) throws IOException {
+  /**
+   * Loads a brick and its halo.
+   *
+   * @param turns is held while the store is read
+   */
+  void load(Place place, Semaphore turns) throws IOException {
     Grid brick = buffer.prepare(place);
     Window[] windows = windowsOf(place);
     Extent loaded = new Extent(windows[X].length(), windows[Y].length(), windows[Z].length());
@@ -69,7 +75,12 @@ final class InputLoader {
     } else if (fillsHalo) {
       buffer.fill(place, boundary.value());
     }
-    read(brick, windows);
+    turns.acquireUninterruptibly();
+    try {
+      read(brick, windows);
+    } finally {
+      turns.release();
+    }
     if (!isConstant) {
       extend(brick, windows, loaded);
     }

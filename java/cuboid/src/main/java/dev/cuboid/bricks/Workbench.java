@@ -5,6 +5,7 @@ import dev.cuboid.bricks.Brick.Views;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 
 /** One worker's device memory, and the steps from a strip of the inputs to one of the output. */
 final class Workbench<G extends Grid> {
@@ -42,9 +43,9 @@ final class Workbench<G extends Grid> {
     }
   }
 
-  void load(Place strip) throws IOException {
+  void load(Place strip, Semaphore turns) throws IOException {
     for (InputLoader loader : loaders) {
-      loader.load(strip);
+      loader.load(strip, turns);
     }
   }
 
