@@ -13,6 +13,8 @@ fn main() -> io::Result<()> {
         // must never outlive their code.
         println!("cargo::rustc-cdylib-link-arg=-Wl,-Bsymbolic");
         println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
+        // Once it is loaded, C code can open it by this name, as it would libcuda.
+        println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libcuboid_emulator.so");
     }
 
     let implemented = implemented_calls()?;

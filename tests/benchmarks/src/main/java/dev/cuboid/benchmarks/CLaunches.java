@@ -1,37 +1,42 @@
 package dev.cuboid.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
+import dev.cuboid.internal.natives.NativeLibrary;
+import dev.cuboid.internal.natives.Scratch;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.IntSupplier;
 
-/** The launch benchmark's C program, compiled on the spot and running in a process of its own. */
-final class CLaunches implements AutoCloseable {
-  private final Process process;
-  private final BufferedReader counts;
+/**
+ * The launch benchmark in C, compiled on the spot. It runs on the caller's thread and in its
+ * context, because cores and contexts differ by more than the bindings do.
+ */
+final class CLaunches {
+  private CLaunches() {}
 
-  private CLaunches(Process process) {
-    this.process = process;
-    this.counts = process.inputReader(UTF_8);
-  }
-
-  static CLaunches start(String driver, int batch) throws IOException, InterruptedException {
-    Path program = Files.createTempFile("cuboid-launch", "");
+  /** The result launches a batch, and returns how many launches the device has counted so far. */
+  static IntSupplier prepare(int batch) throws IOException, InterruptedException {
+    Path library = Files.createTempFile("cuboid-launch", ".so");
     try {
-      compile(program);
-      return new CLaunches(command(program.toString(), driver, LaunchBenchmark.PTX, "" + batch));
+      compile(library);
+      System.load(library.toString());
     } finally {
-      Files.deleteIfExists(program);
+      Files.deleteIfExists(library);
     }
+    try (Scratch scratch = Scratch.open()) {
+      setUp(scratch.string(NativeLibrary.driver().library()), scratch.string(LaunchBenchmark.PTX));
+    }
+    return () -> launchBatch(batch);
   }
 
-  private static void compile(Path program) throws IOException, InterruptedException {
-    Process compiler = command("cc", "-O2", "-o", program.toString(), "-x", "c", "-", "-ldl");
+  private static void compile(Path library) throws IOException, InterruptedException {
+    String[] command = {
+      "cc", "-O2", "-shared", "-fPIC", "-o", library.toString(), "-x", "c", "-", "-ldl"
+    };
+    Process compiler =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     try (InputStream source = CLaunches.class.getResourceAsStream("launch.c");
         var input = compiler.getOutputStream()) {
       Objects.requireNonNull(source).transferTo(input);
@@ -41,23 +46,7 @@ final class CLaunches implements AutoCloseable {
     }
   }
 
-  private static Process command(String... words) throws IOException {
-    return new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-  }
+  private static native void setUp(long driverPath, long ptx);
 
-  /** Returns how many launches the device has counted so far. */
-  int launchBatch() {
-    try {
-      process.getOutputStream().write('\n');
-      process.getOutputStream().flush();
-      return Integer.parseInt(Objects.requireNonNull(counts.readLine(), "the C program ended"));
-    } catch (IOException broken) {
-      throw new UncheckedIOException(broken);
-    }
-  }
-
-  @Override
-  public void close() {
-    process.destroy();
-  }
+  private static native int launchBatch(int batch);
 }

@@ -14,7 +14,6 @@ import dev.cuboid.ElementType;
 import dev.cuboid.Grid;
 import dev.cuboid.Kernel;
 import dev.cuboid.Volume3D;
-import dev.cuboid.internal.natives.NativeLibrary;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.driver.CUfunction;
@@ -61,15 +60,14 @@ final class LaunchBenchmark {
 
   static void run(Device gpu, Report report) throws IOException, InterruptedException {
     Runnable peer = gpu.isEmulated() ? null : checked(JCudaLaunches.prepare(BATCH));
-    try (CLaunches c = CLaunches.start(NativeLibrary.driver().library(), BATCH);
-        DeviceBuffer counter = DeviceBuffer.of(gpu, new int[1]);
+    try (DeviceBuffer counter = DeviceBuffer.of(gpu, new int[1]);
         Volume3D volume =
             Volume3D.builder(gpu, 1, 1, 1).withElementType(ElementType.INT32).build()) {
       Kernel plain = gpu.load(PTX.getBytes(UTF_8)).kernel("count");
       Kernel rich = gpu.compile(VIEWS_AND_RECORD).kernel("count");
       Runnable[] contenders = {
         peer,
-        checked(c::launchBatch),
+        checked(CLaunches.prepare(BATCH)),
         checked(rawLaunches()),
         batches(counter, () -> plain.launch(counter.extent(), counter, counter, 2f, 1)),
         batches(volume, () -> rich.launch(volume.extent(), volume, volume, new Step(2, 1)))
