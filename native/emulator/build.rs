@@ -18,19 +18,13 @@ fn main() -> io::Result<()> {
     }
 
     let implemented = implemented_calls()?;
-    let exports = cuboid_api::rust::driver_exports(&cuboid_api::describe(), |function| {
-        let name = &function.name;
+    let exports = cuboid_api::rust::driver_exports(&cuboid_api::describe(), |name, parameters| {
         let Some(module) = implemented.get(name) else {
-            return Some(format!("unsupported({name:?})"));
+            return format!("unsupported({name:?})");
         };
-        let arguments = function.arguments();
-        let arguments = arguments.split(", ").filter(|it| !it.is_empty());
-        let arguments: String = arguments
-            .map(|it| format!(", FromC::from_c({it})"))
-            .collect();
-        Some(format!(
-            "enter({name:?}, |driver| crate::calls::{module}::{name}(driver{arguments}))"
-        ))
+        let arguments = parameters.iter().map(|it| format!(", FromC::from_c({it})"));
+        let arguments: String = arguments.collect();
+        format!("enter({name:?}, |driver| crate::calls::{module}::{name}(driver{arguments}))")
     });
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     fs::write(folder.join("exports.rs"), exports)

@@ -1,6 +1,8 @@
 //! Generates C: prototypes for documentation, and a file that compiles against NVIDIA's headers
 //! only if the description agrees with them.
 
+use std::fmt::Display;
+
 use crate::text::{emit, list};
 use crate::{Api, Function, Library, Record, Scalar, SourceFile, Tags, Type};
 
@@ -20,64 +22,9 @@ const GL_HEADER: &str = "typedef unsigned int GLuint;\ntypedef unsigned int GLen
 
 /// `check.c`, and what it includes apart from the headers of CUDA and NVRTC.
 pub fn header_check(api: &Api) -> Vec<SourceFile> {
-    let checked = |library: Library, tags: &Tags| {
-        library.is_native() && !tags.has("retired") && !tags.has("unchecked")
-    };
     let mut out = PROLOGUE.to_owned();
-    for it in api.enums.iter().filter(|it| it.library.is_native()) {
-        if it.tags.has("unchecked") {
-            emit!(out, "typedef unsigned {};", it.name);
-        }
-        emit!(out, "SAME_VALUE(\"size of {0}\", sizeof({0}), 4)", it.name);
-    }
-    let enums = api.enums.iter().filter(|it| checked(it.library, &it.tags));
-    let constants = api.constants.iter().chain(enums.flat_map(|it| &it.values));
-    for it in constants.filter(|it| checked(it.library, &it.tags)) {
-        emit!(out, "SAME_VALUE(\"{0}\", {0}, {1})", it.name, it.value);
-    }
-    for it in api
-        .handles
-        .iter()
-        .filter(|it| checked(it.library, &it.tags))
-    {
-        let size = api.layout(&it.name).size;
-        emit!(
-            out,
-            "SAME_VALUE(\"size of {0}\", sizeof({0}), {size})",
-            it.name
-        );
-    }
-    for it in api
-        .aliases
-        .iter()
-        .filter(|it| checked(it.library, &it.tags))
-    {
-        emit!(
-            out,
-            "SAME_TYPE(\"{0}\", {0}, {1})",
-            it.name,
-            spell(&it.target)
-        );
-    }
-    for it in &api.callbacks {
-        if checked(it.library, &it.tags) {
-            emit!(
-                out,
-                "SAME_TYPE(\"{0}\", {0}, {1})",
-                it.name,
-                declare(it, "(*)")
-            );
-        } else if it.library.is_native() {
-            emit!(out, "typedef {};", declare(it, &format!("(*{})", it.name)));
-        }
-    }
-    for it in api
-        .records
-        .iter()
-        .filter(|it| checked(it.library, &it.tags) && !it.is_nested)
-    {
-        check_record(&mut out, api, it);
-    }
+    check_constants(&mut out, api);
+    check_types(&mut out, api);
     emit!(out, "#include <cudaProfilerTypedefs.h>");
     for it in &api.functions {
         check_function(&mut out, it);
@@ -94,31 +41,74 @@ pub fn header_check(api: &Api) -> Vec<SourceFile> {
     }))
 }
 
+fn is_in_headers(library: Library, tags: &Tags) -> bool {
+    library.is_native() && !tags.has("retired") && !tags.has("unchecked")
+}
+
+fn same_value(out: &mut String, theirs: &str, ours: impl Display) {
+    emit!(out, "SAME_VALUE(\"{theirs}\", {theirs}, {ours})");
+}
+
+fn same_type(out: &mut String, what: &str, theirs: &str, ours: &str) {
+    emit!(out, "SAME_TYPE(\"{what}\", {theirs}, {ours})");
+}
+
+fn check_constants(out: &mut String, api: &Api) {
+    let enums = api
+        .enums
+        .iter()
+        .filter(|it| is_in_headers(it.library, &it.tags));
+    for it in api.constants.iter().chain(enums.flat_map(|it| &it.values)) {
+        if is_in_headers(it.library, &it.tags) {
+            same_value(out, &it.name, it.value);
+        }
+    }
+}
+
+fn check_types(out: &mut String, api: &Api) {
+    for it in api.enums.iter().filter(|it| it.library.is_native()) {
+        if it.tags.has("unchecked") {
+            emit!(out, "typedef unsigned {};", it.name);
+        }
+        same_value(out, &format!("sizeof({})", it.name), 4);
+    }
+    for it in &api.handles {
+        if is_in_headers(it.library, &it.tags) {
+            let size = api.layout(&it.name).size;
+            same_value(out, &format!("sizeof({})", it.name), size);
+        }
+    }
+    for it in &api.aliases {
+        if is_in_headers(it.library, &it.tags) {
+            same_type(out, &it.name, &it.name, &spell(&it.target));
+        }
+    }
+    for it in &api.callbacks {
+        if is_in_headers(it.library, &it.tags) {
+            same_type(out, &it.name, &it.name, &declare(it, "(*)"));
+        } else if it.library.is_native() {
+            emit!(out, "typedef {};", declare(it, &format!("(*{})", it.name)));
+        }
+    }
+    for it in &api.records {
+        if is_in_headers(it.library, &it.tags) && !it.is_nested {
+            check_record(out, api, it);
+        }
+    }
+}
+
 fn check_record(out: &mut String, api: &Api, record: &Record) {
     let (name, layout) = (&record.name, api.layout(&record.name));
-    emit!(
-        out,
-        "SAME_VALUE(\"size of {name}\", sizeof({name}), {})",
-        layout.size
-    );
-    emit!(
-        out,
-        "SAME_VALUE(\"alignment of {name}\", _Alignof({name}), {})",
-        layout.align
-    );
+    same_value(out, &format!("sizeof({name})"), layout.size);
+    same_value(out, &format!("_Alignof({name})"), layout.align);
     for placed in api.placed_fields(record) {
-        let (path, offset, field) = (placed.path.join("."), placed.offset, placed.field);
-        emit!(
-            out,
-            "SAME_VALUE(\"offset of {name}.{path}\", offsetof({name}, {path}), {offset})"
-        );
+        let (path, field) = (placed.path.join("."), placed.field);
+        same_value(out, &format!("offsetof({name}, {path})"), placed.offset);
         if api.nested(field).is_none() {
             let length = field.inline_length.map(|length| format!("[{length}]"));
-            let ty = spell(&field.ty) + &length.unwrap_or_default();
-            emit!(
-                out,
-                "SAME_TYPE(\"type of {name}.{path}\", __typeof__((({name}*) 0)->{path}), {ty})"
-            );
+            let ours = spell(&field.ty) + &length.unwrap_or_default();
+            let theirs = format!("__typeof__((({name}*) 0)->{path})");
+            same_type(out, &format!("{name}.{path}"), &theirs, &ours);
         }
     }
 }
@@ -133,11 +123,7 @@ fn check_function(out: &mut String, function: &Function) {
             format!("__typeof__(&{name})")
         }
     };
-    emit!(
-        out,
-        "SAME_TYPE(\"{name}\", {theirs}, {})",
-        declare(function, "(*)")
-    );
+    same_type(out, name, &theirs, &declare(function, "(*)"));
 }
 
 /// A declaration of something with this function's type, under the given declarator.

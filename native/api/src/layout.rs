@@ -3,7 +3,7 @@
 use crate::{Api, Kind, Record, Type, Variable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layout {
+pub(crate) struct Layout {
     pub size: usize,
     pub align: usize,
 }
@@ -20,7 +20,7 @@ pub(crate) struct Placed<'a> {
 
 impl Api {
     /// The layout of the type with this name.
-    pub fn layout(&self, name: &str) -> Layout {
+    pub(crate) fn layout(&self, name: &str) -> Layout {
         match self.kind(name) {
             Kind::Void => Layout { size: 1, align: 1 },
             Kind::Scalar(scalar) => Layout {
@@ -31,12 +31,12 @@ impl Api {
                 .integer
                 .as_ref()
                 .map_or(POINTER, |integer| self.layout_of(integer)),
-            Kind::Callback(_) => POINTER,
+            Kind::Callback => POINTER,
             Kind::Record(record) => self.arrange(record).0,
         }
     }
 
-    pub(crate) fn layout_of(&self, ty: &Type) -> Layout {
+    fn layout_of(&self, ty: &Type) -> Layout {
         match ty.pointers {
             0 => self.layout(&ty.name),
             _ => POINTER,

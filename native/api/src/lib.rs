@@ -6,7 +6,6 @@
 //!
 //! ```
 //! let api = cuboid_api::describe();
-//! assert_eq!(api.layout("CUDA_MEMCPY2D").size, 128);
 //! assert!(cuboid_api::rust::sys(&api).contains("pub unsafe fn cuMemAllocPitch_v2"));
 //! ```
 
@@ -19,8 +18,8 @@ pub mod rust;
 mod text;
 mod tokens;
 
-pub use layout::Layout;
-pub use model::*;
+pub use model::Api;
+use model::*;
 pub use text::SourceFile;
 
 macro_rules! families {

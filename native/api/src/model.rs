@@ -3,17 +3,17 @@
 /// Every declaration of the description, in the order written.
 #[derive(Debug, Default)]
 pub struct Api {
-    pub constants: Vec<Constant>,
-    pub enums: Vec<Enum>,
-    pub handles: Vec<Handle>,
-    pub aliases: Vec<Alias>,
-    pub records: Vec<Record>,
-    pub callbacks: Vec<Function>,
-    pub functions: Vec<Function>,
+    pub(crate) constants: Vec<Constant>,
+    pub(crate) enums: Vec<Enum>,
+    pub(crate) handles: Vec<Handle>,
+    pub(crate) aliases: Vec<Alias>,
+    pub(crate) records: Vec<Record>,
+    pub(crate) callbacks: Vec<Function>,
+    pub(crate) functions: Vec<Function>,
     /// Methods of `JCudaDriver` whose parameters are not those of C. Their types are Java's.
-    pub java_methods: Vec<Function>,
+    pub(crate) java_methods: Vec<Function>,
     /// The methods of `JCuda`, which have no symbols of their own.
-    pub runtime_functions: Vec<Function>,
+    pub(crate) runtime_functions: Vec<Function>,
 }
 
 /// The API that a declaration belongs to.
@@ -36,7 +36,7 @@ impl Library {
 
 /// The `@name(arguments)` marks on a declaration.
 #[derive(Clone, Debug, Default)]
-pub struct Tags(pub(crate) Vec<(String, Vec<String>)>);
+pub struct Tags(pub Vec<(String, Vec<String>)>);
 
 impl Tags {
     pub fn has(&self, name: &str) -> bool {
@@ -90,6 +90,11 @@ impl Type {
         }
     }
 
+    /// Whether it is a C string, or leads to one.
+    pub fn is_text(&self) -> bool {
+        self.name == "char" && self.is_const
+    }
+
     pub fn is_void(&self) -> bool {
         self.name == "void" && self.pointers == 0
     }
@@ -111,7 +116,7 @@ pub struct Variable {
 }
 
 impl Variable {
-    pub(crate) fn plain(name: String, ty: Type) -> Self {
+    pub fn plain(name: String, ty: Type) -> Self {
         Self {
             name,
             ty,
@@ -196,11 +201,6 @@ impl Function {
             _ => &self.name,
         }
     }
-
-    /// The parameter names, as the argument list of a call in Rust.
-    pub fn arguments(&self) -> String {
-        crate::text::list(&self.parameters, |it| crate::rust::identifier(&it.name))
-    }
 }
 
 /// A C number type and its spelling in each language.
@@ -250,11 +250,11 @@ pub enum Kind<'a> {
     Scalar(&'static Scalar),
     Handle(&'a Handle),
     Record(&'a Record),
-    Callback(&'a Function),
+    Callback,
 }
 
 impl Api {
-    pub fn find(&self, name: &str) -> Option<Kind<'_>> {
+    pub(crate) fn find(&self, name: &str) -> Option<Kind<'_>> {
         if name == "void" {
             Some(Kind::Void)
         } else if let Some(scalar) = Scalar::named(name) {
@@ -268,31 +268,31 @@ impl Api {
         } else if let Some(alias) = self.aliases.iter().find(|it| it.name == name) {
             self.find(&alias.target.name)
         } else {
-            let callback = self.callbacks.iter().find(|it| it.name == name);
-            callback.map(Kind::Callback)
+            let is_callback = self.callbacks.iter().any(|it| it.name == name);
+            is_callback.then_some(Kind::Callback)
         }
     }
 
     /// Like [`Api::find`], for a name that the parser has already checked.
-    pub fn kind(&self, name: &str) -> Kind<'_> {
+    pub(crate) fn kind(&self, name: &str) -> Kind<'_> {
         self.find(name)
             .unwrap_or_else(|| panic!("unknown type {name}"))
     }
 
     /// The free constants and those of every enum.
-    pub fn all_constants(&self) -> impl Iterator<Item = &Constant> {
+    pub(crate) fn all_constants(&self) -> impl Iterator<Item = &Constant> {
         let enumerated = self.enums.iter().flat_map(|it| &it.values);
         self.constants.iter().chain(enumerated)
     }
 
-    pub fn functions_of(&self, library: Library) -> impl Iterator<Item = &Function> {
+    pub(crate) fn functions_of(&self, library: Library) -> impl Iterator<Item = &Function> {
         let functions = self.functions.iter();
         functions.filter(move |function| function.library == library)
     }
 
     /// The Java primitive that carries a value of this type across JNI. Pointers, handles and
     /// callbacks cross as `long`, and so does a struct passed by value, as its address.
-    pub fn primitive(&self, ty: &Type) -> &'static str {
+    pub(crate) fn primitive(&self, ty: &Type) -> &'static str {
         match self.kind(&ty.name) {
             _ if ty.pointers > 0 => "long",
             Kind::Void => "void",
@@ -301,7 +301,7 @@ impl Api {
                 integer: Some(integer),
                 ..
             }) => self.primitive(integer),
-            Kind::Handle(_) | Kind::Record(_) | Kind::Callback(_) => "long",
+            Kind::Handle(_) | Kind::Record(_) | Kind::Callback => "long",
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::ffi::{CStr, OsStr, OsString};
+use std::mem::ManuallyDrop;
 
 use libloading::Library;
 use once_cell::sync::OnceCell;
@@ -15,7 +16,7 @@ pub(crate) struct Slot {
     code_when_missing: i32,
 }
 
-pub(crate) static DRIVER: Slot = Slot::new(CUDA_ERROR_NOT_INITIALIZED, CUDA_ERROR_NOT_FOUND);
+pub(crate) static DRIVER: Slot = Slot::for_driver();
 pub(crate) static NVRTC: Slot = Slot::new(NVRTC_ERROR_INTERNAL_ERROR, NVRTC_ERROR_INTERNAL_ERROR);
 
 /// Opens the library behind the `cu*` functions. Opening the same one again does nothing.
@@ -33,8 +34,7 @@ pub fn open_nvrtc(name_or_path: &OsStr) -> Result<(), String> {
 /// Whether a driver loads and finds a device. It does not become the driver in use.
 pub fn driver_has_device(name_or_path: &OsStr) -> bool {
     // A driver that has been initialised must never be unloaded.
-    let trial =
-        std::mem::ManuallyDrop::new(Slot::new(CUDA_ERROR_NOT_INITIALIZED, CUDA_ERROR_NOT_FOUND));
+    let trial = ManuallyDrop::new(Slot::for_driver());
     let init = Symbol::<extern "C" fn(u32) -> i32>::new(c"cuInit");
     trial.open(name_or_path, c"cuInit").is_ok()
         && init.resolve(&trial).is_ok_and(|init| init(0) == 0)
@@ -49,6 +49,11 @@ impl Slot {
         }
     }
 
+    const fn for_driver() -> Self {
+        Self::new(CUDA_ERROR_NOT_INITIALIZED, CUDA_ERROR_NOT_FOUND)
+    }
+
+    /// `hallmark` is a symbol that tells the right library from any other.
     fn open(&self, name: &OsStr, hallmark: &CStr) -> Result<(), String> {
         let (opened, _) = self.opened.get_or_try_init(|| {
             // On Unix this is RTLD_LOCAL, so the library's symbols capture nobody else's calls.

@@ -14,17 +14,16 @@ pub(super) fn argument(api: &Api, function: &Function, parameter: &Variable) -> 
         .map(|count| element_count(function, count));
     let access = access(parameter);
     let codec = || codec(api, parameter, "");
-    let is_text = ty.name == "char" && ty.is_const;
     match (api.kind(&ty.name), ty.pointers, count) {
         (Kind::Scalar(_), 0, _) => name.clone(),
         (Kind::Handle(_), 0, _) if api.primitive(ty) == "int" => {
             format!("(int) Pointers.address({name})")
         }
         (Kind::Handle(_), 0, _) => format!("Pointers.address({name})"),
-        (Kind::Callback(_), ..) => format!("Callbacks.address({name})"),
+        (Kind::Callback, ..) => format!("Callbacks.address({name})"),
 
-        (_, 1, None) if is_text => format!("TextArguments.in(call, {name}, \"{name}\")"),
-        (_, 2, None) if is_text => format!("TextArguments.out(call, {name}, \"{name}\")"),
+        (_, 1, None) if ty.is_text() => format!("TextArguments.in(call, {name}, \"{name}\")"),
+        (_, 2, None) if ty.is_text() => format!("TextArguments.out(call, {name}, \"{name}\")"),
         (_, 1, Some(count)) if tags.has("text") => {
             format!("TextArguments.out(call, {name}, {count}, \"{name}\")")
         }

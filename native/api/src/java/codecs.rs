@@ -157,7 +157,7 @@ fn write(api: &Api, member: &Member, _: &[Member]) -> Option<String> {
         (Kind::Scalar(_), 0, _) => value,
         (Kind::Handle(_), 0, _) => format!("Pointers.address({value})"),
         (Kind::Record(_), 0, _) => return Some(format!("{}.put(call, {at}, {value})", codec())),
-        (Kind::Callback(_), ..) => format!("Callbacks.address({value})"),
+        (Kind::Callback, ..) => format!("Callbacks.address({value})"),
         (Kind::Void | Kind::Scalar(_), ..) => {
             format!("PointerArguments.kept(call, {value}, \"{name}\")")
         }

@@ -1,9 +1,10 @@
 //! `JCudaDriver`: one static method for each driver function.
 
 use super::arguments::argument;
-use super::{is_primitive, java_type, package, source_file};
+use super::methods::{constants, open_method, parameter_types};
+use super::{package, source_file};
 use crate::text::{emit, list};
-use crate::{Api, Constant, Function, Kind, Library, SourceFile, Variable, c};
+use crate::{Api, Function, Library, SourceFile, c};
 
 const HEAD: &str = r#"/**
  * The CUDA driver API, call for call.
@@ -36,62 +37,43 @@ public final class JCudaDriver {
 
 pub(super) fn source(api: &Api) -> SourceFile {
     let mut out = HEAD.to_owned();
-    for it in api
-        .constants
-        .iter()
-        .filter(|it| it.library == Library::Driver)
-    {
-        constant(&mut out, api, it);
-    }
-    for function in api
-        .functions_of(Library::Driver)
-        .filter(|it| !it.tags.has("omit"))
-    {
-        let types: Vec<_> = function
-            .parameters
-            .iter()
-            .map(|it| java_type(api, it))
-            .collect();
-        let default_name = [function.unversioned_name().to_owned()];
-        let names = match function.tags.arguments("java") {
-            [] => &default_name,
-            names => names,
-        };
-        for name in names {
-            javadoc(&mut out, function, "Calls", function);
-            method(&mut out, api, function, name, &types);
+    constants(&mut out, api, Library::Driver);
+    for function in api.functions_of(Library::Driver) {
+        if !function.tags.has("omit") {
+            direct_methods(&mut out, api, function);
         }
     }
     for function in &api.java_methods {
-        let types: Vec<_> = function
-            .parameters
-            .iter()
-            .map(|it| it.ty.name.clone())
-            .collect();
-        let underlying = function.tags.argument("from").unwrap_or(&function.name);
-        let underlying = api
-            .functions
-            .iter()
-            .rfind(|it| it.unversioned_name() == underlying);
-        let underlying = underlying.unwrap_or_else(|| panic!("{} needs @from", function.name));
-        javadoc(&mut out, function, "Adapts its arguments to", underlying);
-        method(&mut out, api, function, &function.name, &types);
+        adapting_method(&mut out, api, function);
     }
     emit!(out, "}}");
     source_file(package(Library::Driver), "JCudaDriver", &out)
 }
 
-pub(super) fn constant(out: &mut String, api: &Api, constant: &Constant) {
-    let (name, value) = (&constant.name, constant.value);
-    let ty = match api.kind(&constant.ty.name) {
-        Kind::Scalar(_) => return emit!(out, "\n  public static final int {name} = {value};"),
-        Kind::Void => "Pointer",
-        _ => &constant.ty.name,
+/// A function of C, under each of its Java names.
+fn direct_methods(out: &mut String, api: &Api, function: &Function) {
+    let types = parameter_types(api, function);
+    let default_name = [function.unversioned_name().to_owned()];
+    let names = match function.tags.arguments("java") {
+        [] => &default_name,
+        names => names,
     };
-    emit!(
-        out,
-        "\n  public static final {ty} {name} = Interop.wrap(new {ty}(), {value});"
-    );
+    for name in names {
+        javadoc(out, function, "Calls", function);
+        method(out, api, function, name, &types);
+    }
+}
+
+/// An overload that is described in Java's types.
+fn adapting_method(out: &mut String, api: &Api, function: &Function) {
+    let parameters = function.parameters.iter();
+    let types: Vec<_> = parameters.map(|it| it.ty.name.clone()).collect();
+    let name = function.tags.argument("from").unwrap_or(&function.name);
+    let mut functions = api.functions.iter();
+    let underlying = functions.rfind(|it| it.unversioned_name() == name);
+    let underlying = underlying.unwrap_or_else(|| panic!("{} needs @from", function.name));
+    javadoc(out, function, "Adapts its arguments to", underlying);
+    method(out, api, function, &function.name, &types);
 }
 
 fn javadoc(out: &mut String, function: &Function, verb: &str, underlying: &Function) {
@@ -106,22 +88,6 @@ fn javadoc(out: &mut String, function: &Function, verb: &str, underlying: &Funct
    */",
         c::declare(underlying, &underlying.name)
     );
-}
-
-/// Opens a method, and refuses null for each parameter that requires a value.
-pub(super) fn open_method(out: &mut String, function: &Function, name: &str, types: &[String]) {
-    let parameters = || function.parameters.iter().zip(types);
-    let declared = list(parameters(), |(parameter, ty)| declaration(parameter, ty));
-    emit!(out, "  public static int {name}({declared}) {{");
-    for (parameter, ty) in parameters() {
-        if !parameter.nullable && !is_primitive(ty) {
-            emit!(
-                out,
-                "    Objects.requireNonNull({0}, \"{name}: {0} is null\");",
-                parameter.name
-            );
-        }
-    }
 }
 
 fn method(out: &mut String, api: &Api, function: &Function, name: &str, types: &[String]) {
@@ -143,13 +109,4 @@ fn method(out: &mut String, api: &Api, function: &Function, name: &str, types: &
     }}
   }}"
     );
-}
-
-fn declaration(parameter: &Variable, ty: &str) -> String {
-    let name = &parameter.name;
-    match ty.find('[') {
-        _ if !parameter.nullable => format!("{ty} {name}"),
-        Some(bracket) => format!("{} @Nullable {} {name}", &ty[..bracket], &ty[bracket..]),
-        None => format!("@Nullable {ty} {name}"),
-    }
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod codecs;
 mod driver;
 mod members;
+mod methods;
 pub(crate) mod natives;
 mod runtime;
 mod types;
@@ -57,11 +58,10 @@ fn package(library: Library) -> &'static str {
 /// The Java type that users see for a parameter or a field.
 fn java_type(api: &Api, variable: &Variable) -> String {
     let Variable { ty, tags, .. } = variable;
-    let is_text = ty.name == "char" && ty.is_const;
     match api.kind(&ty.name) {
         _ if tags.has("object") => "Object".to_owned(),
-        _ if tags.has("text") || (is_text && ty.pointers == 2) => "String[]".to_owned(),
-        _ if is_text => "String".to_owned(),
+        _ if tags.has("text") || (ty.is_text() && ty.pointers == 2) => "String[]".to_owned(),
+        _ if ty.is_text() => "String".to_owned(),
         Kind::Void if tags.has("array") => "Pointer[]".to_owned(),
         Kind::Void => "Pointer".to_owned(),
         Kind::Scalar(scalar) if ty.pointers > 0 || variable.inline_length.is_some() => {

@@ -2,8 +2,8 @@
 
 use super::arguments::argument;
 use super::codecs::hook;
-use super::driver::{constant, open_method};
-use super::{java_type, package, source_file};
+use super::methods::{constants, open_method, parameter_types};
+use super::{package, source_file};
 use crate::text::{emit, list};
 use crate::{Api, Function, Library, SourceFile};
 
@@ -64,13 +64,9 @@ public final class JCuda {
 
 pub(super) fn source(api: &Api) -> SourceFile {
     let mut out = HEAD.to_owned();
-    let constants = api.constants.iter();
-    for it in constants.filter(|it| it.library == Library::Runtime) {
-        constant(&mut out, api, it);
-    }
+    constants(&mut out, api, Library::Runtime);
     for function in &api.runtime_functions {
-        let parameters = function.parameters.iter();
-        let types: Vec<_> = parameters.map(|it| java_type(api, it)).collect();
+        let types = parameter_types(api, function);
         javadoc(&mut out, function);
         open_method(&mut out, function, &function.name, &types);
         emit!(out, "    {};\n  }}", statement(api, function));

@@ -66,7 +66,7 @@ fn argument(api: &Api, parameter: &Variable) -> String {
     let (name, ty) = (identifier(&parameter.name), spell(&parameter.ty));
     match (api.kind(&parameter.ty.name), parameter.ty.pointers) {
         (Kind::Record(_), 0) => format!("({name} as *const cuboid_sys::{ty}).read_unaligned()"),
-        (Kind::Callback(_), 0) => {
+        (Kind::Callback, 0) => {
             format!("::core::mem::transmute::<usize, cuboid_sys::{ty}>({name} as usize)")
         }
         _ => format!("{name} as _"),

@@ -11,13 +11,12 @@ use crate::{Api, Function, Library, Scalar, Type};
 
 /// One `extern "C"` export for each driver symbol: a library with libcuda's C ABI.
 ///
-/// `body` gives the expression that implements a function, in terms of its parameter names (see
-/// [`Function::arguments`]). Where it gives none, the export returns `CUDA_ERROR_NOT_SUPPORTED`.
-/// The including module needs `cuboid_sys`'s types and constants in scope.
-pub fn driver_exports(api: &Api, body: impl Fn(&Function) -> Option<String>) -> String {
+/// `body` is told a function's name and those of its parameters, and gives the expression that
+/// implements it. The including module needs `cuboid_sys`'s types in scope.
+pub fn driver_exports(api: &Api, body: impl Fn(&str, &[String]) -> String) -> String {
     let mut out = String::new();
     for function in api.functions_of(Library::Driver) {
-        let body = body(function).unwrap_or_else(|| "CUDA_ERROR_NOT_SUPPORTED".to_owned());
+        let body = body(&function.name, &parameter_names(function));
         emit!(
             out,
             "#[unsafe(no_mangle)]
@@ -32,8 +31,13 @@ pub unsafe extern \"C\" fn {}{} {{
     out
 }
 
+fn parameter_names(function: &Function) -> Vec<String> {
+    let parameters = function.parameters.iter();
+    parameters.map(|it| identifier(&it.name)).collect()
+}
+
 /// The parameter list and result of a function, as in `(flags: u32) -> CUresult`.
-pub fn signature(function: &Function) -> String {
+fn signature(function: &Function) -> String {
     let parameters = list(&function.parameters, |parameter| {
         format!("{}: {}", identifier(&parameter.name), spell(&parameter.ty))
     });
@@ -56,7 +60,7 @@ fn spell(ty: &Type) -> String {
 }
 
 /// A C name, with an underscore appended if Rust reserves it.
-pub(crate) fn identifier(name: &str) -> String {
+fn identifier(name: &str) -> String {
     match name {
         "fn" | "mod" | "type" | "in" | "ref" => format!("{name}_"),
         _ => name.to_owned(),

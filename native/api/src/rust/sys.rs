@@ -1,6 +1,6 @@
 //! The body of `cuboid-sys`: types, constants and lazily resolved functions.
 
-use super::{identifier, signature, spell};
+use super::{identifier, parameter_names, signature, spell};
 use crate::text::emit;
 use crate::{Api, Function, Library, Record};
 
@@ -78,7 +78,8 @@ const _: () = assert!(size_of::<{name}>() == {});",
 }
 
 fn function(out: &mut String, function: &Function) {
-    let (name, signature, arguments) = (&function.name, signature(function), function.arguments());
+    let (name, signature) = (&function.name, signature(function));
+    let arguments = parameter_names(function).join(", ");
     let library = match function.library {
         Library::Nvrtc => "NVRTC",
         _ => "DRIVER",
@@ -102,18 +103,18 @@ pub unsafe fn {name}{signature} {{
 }
 
 fn error_names(out: &mut String, api: &Api) {
-    emit!(
-        out,
-        "/// The name of a result code, such as `CUDA_ERROR_INVALID_VALUE`."
-    );
-    emit!(
-        out,
-        "pub fn error_name(code: CUresult) -> Option<&'static ::core::ffi::CStr> {{"
-    );
-    emit!(out, "    match code {{");
+    let mut arms = String::new();
     let codes = api.all_constants().filter(|it| it.ty.name == "CUresult");
     for code in codes.filter(|it| !it.tags.has("retired")) {
-        emit!(out, "        {0} => Some(c\"{0}\"),", code.name);
+        emit!(arms, "        {0} => Some(c\"{0}\"),", code.name);
     }
-    emit!(out, "        _ => None,\n    }}\n}}");
+    emit!(
+        out,
+        "/// The name of a result code, such as `CUDA_ERROR_INVALID_VALUE`.
+pub fn error_name(code: CUresult) -> Option<&'static ::core::ffi::CStr> {{
+    match code {{
+{arms}        _ => None,
+    }}
+}}"
+    );
 }
