@@ -4,6 +4,11 @@ import dev.cuboid.internal.Settings;
 import dev.cuboid.internal.natives.CuConst;
 import dev.cuboid.internal.natives.EmulatorControl;
 import dev.cuboid.internal.natives.NativeLibrary;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adjusts and observes the emulator while a test runs.
@@ -22,30 +27,93 @@ import dev.cuboid.internal.natives.NativeLibrary;
  */
 public final class Emulator {
   /**
-   * What is alive on all devices together.
-   *
-   * @param contexts active contexts, primary and created
-   * @param deviceBytes device memory in use, arrays and module variables included
-   * @param pinnedBytes host memory that is pinned or registered
-   * @param allocations allocations of device and managed memory
-   * @param arrays CUDA arrays
-   * @param streams streams, apart from the default ones
-   * @param events events
-   * @param modules loaded modules
-   * @param textures texture and surface objects
-   * @param graphs graphs and executable graphs
+   * What was alive on all devices together when {@link #resources} was called. Two instances are
+   * equal if all their counts are. A later version may count more kinds of thing.
    */
-  public record Resources(
-      long contexts,
-      long deviceBytes,
-      long pinnedBytes,
-      long allocations,
-      long arrays,
-      long streams,
-      long events,
-      long modules,
-      long textures,
-      long graphs) {}
+  public static final class Resources {
+    private static final Set<EmulatorControl> COUNTERS =
+        EnumSet.range(EmulatorControl.CONTEXTS, EmulatorControl.GRAPHS);
+
+    private final Map<EmulatorControl, Long> counts = new EnumMap<>(EmulatorControl.class);
+
+    private Resources() {
+      COUNTERS.forEach(counter -> counts.put(counter, get(counter)));
+    }
+
+    /** Returns the number of active contexts, primary and created. */
+    public long contexts() {
+      return count(EmulatorControl.CONTEXTS);
+    }
+
+    /** Returns the device memory in use, arrays and module variables included. */
+    public long deviceBytes() {
+      return count(EmulatorControl.DEVICE_BYTES);
+    }
+
+    /** Returns the host memory that is pinned or registered. */
+    public long pinnedBytes() {
+      return count(EmulatorControl.PINNED_BYTES);
+    }
+
+    /** Returns the number of allocations of device and managed memory. */
+    public long allocations() {
+      return count(EmulatorControl.ALLOCATIONS);
+    }
+
+    /** Returns the number of CUDA arrays. */
+    public long arrays() {
+      return count(EmulatorControl.ARRAYS);
+    }
+
+    /** Returns the number of streams, apart from the default ones. */
+    public long streams() {
+      return count(EmulatorControl.STREAMS);
+    }
+
+    /** Returns the number of events. */
+    public long events() {
+      return count(EmulatorControl.EVENTS);
+    }
+
+    /** Returns the number of loaded modules. */
+    public long modules() {
+      return count(EmulatorControl.MODULES);
+    }
+
+    /** Returns the number of texture and surface objects. */
+    public long textures() {
+      return count(EmulatorControl.TEXTURES);
+    }
+
+    /** Returns the number of graphs and executable graphs. */
+    public long graphs() {
+      return count(EmulatorControl.GRAPHS);
+    }
+
+    /** Returns whether every count is zero. */
+    public boolean isEmpty() {
+      return counts.values().stream().allMatch(count -> count == 0);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Resources that && counts.equals(that.counts);
+    }
+
+    @Override
+    public int hashCode() {
+      return counts.hashCode();
+    }
+
+    @Override
+    public String toString() {
+      return counts.toString();
+    }
+
+    private long count(EmulatorControl counter) {
+      return counts.getOrDefault(counter, 0L);
+    }
+  }
 
   private Emulator() {}
 
@@ -74,7 +142,10 @@ public final class Emulator {
     set(EmulatorControl.MEMORY, bytes);
   }
 
-  /** Sets whether a kernel fails when it touches the padding between rows of pitched memory. */
+  /**
+   * Sets whether a kernel fails when it touches the padding between rows of pitched memory. Kernels
+   * that are already queued, or part of a graph, keep the setting that they had.
+   */
   public static void setPaddingCheck(boolean enabled) {
     set(EmulatorControl.CHECK_PADDING, enabled ? 1 : 0);
   }
@@ -120,19 +191,12 @@ public final class Emulator {
     return get(EmulatorControl.CALLS);
   }
 
-  /** Counts what is alive. Equal counts before and after some code mean that it leaks nothing. */
+  /**
+   * Counts what is alive. Counts that differ before and after some code show a leak. They are read
+   * one after another, so other threads should be done with the driver.
+   */
   public static Resources resources() {
-    return new Resources(
-        get(EmulatorControl.CONTEXTS),
-        get(EmulatorControl.DEVICE_BYTES),
-        get(EmulatorControl.PINNED_BYTES),
-        get(EmulatorControl.ALLOCATIONS),
-        get(EmulatorControl.ARRAYS),
-        get(EmulatorControl.STREAMS),
-        get(EmulatorControl.EVENTS),
-        get(EmulatorControl.MODULES),
-        get(EmulatorControl.TEXTURES),
-        get(EmulatorControl.GRAPHS));
+    return new Resources();
   }
 
   private static long get(EmulatorControl control) {

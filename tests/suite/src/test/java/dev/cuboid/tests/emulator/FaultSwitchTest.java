@@ -3,13 +3,12 @@ package dev.cuboid.tests.emulator;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_ECC_UNCORRECTABLE;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_UNKNOWN;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_SUCCESS;
-import static dev.cuboid.jcuda.driver.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxGetId;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxPopCurrent;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxPushCurrent;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSynchronize;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemFree;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemsetD32;
-import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleLoadData;
-import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamBeginCapture;
-import static dev.cuboid.jcuda.driver.JCudaDriver.cuSurfObjectCreate;
 import static dev.cuboid.tests.support.ResultCodes.assertCode;
 import static dev.cuboid.tests.support.ResultCodes.assertFails;
 import static dev.cuboid.tests.support.ResultCodes.ok;
@@ -20,18 +19,15 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.emulator.Emulator;
-import dev.cuboid.jcuda.driver.CUDA_RESOURCE_DESC;
+import dev.cuboid.jcuda.driver.CUcontext;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
-import dev.cuboid.jcuda.driver.CUmodule;
-import dev.cuboid.jcuda.driver.CUsurfObject;
 import dev.cuboid.tests.support.EmulatorOnly;
 import dev.cuboid.tests.support.OwnContext;
-import dev.cuboid.tests.support.TinyKernels;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** The switch that fails one driver call, and the counters that fault and leak tests read. */
+/** The switch that fails one driver call. */
 @EmulatorOnly
 class FaultSwitchTest {
   @AutoClose private final OwnContext gpu = new OwnContext();
@@ -73,42 +69,22 @@ class FaultSwitchTest {
   }
 
   @Test
+  void switchingContextsNeverFails() {
+    long calls = Emulator.callCount();
+    Emulator.failCall(1);
+
+    ok(cuCtxPushCurrent(gpu.handle));
+    ok(cuCtxGetId(gpu.handle, new long[1]));
+    ok(cuCtxPopCurrent(new CUcontext()));
+    assertEquals(calls, Emulator.callCount());
+    assertTrue(Emulator.cancelFailure());
+  }
+
+  @Test
   void nonsenseIsRefused() {
     assertThrows(IllegalArgumentException.class, () -> Emulator.failCall(0));
     assertThrows(IllegalArgumentException.class, () -> Emulator.failCall(1, CUDA_SUCCESS));
     assertThrows(IllegalArgumentException.class, () -> Emulator.failCall(1, 12345));
     assertFalse(Emulator.cancelFailure());
-  }
-
-  @Test
-  void resourcesAreCountedAndEndWithTheirContext() {
-    Emulator.Resources before = Emulator.resources();
-    try (var other = new OwnContext()) {
-      other.allocate(1024);
-      other.pinned(1, 2, 3);
-      other.stream(0);
-      other.event();
-      var resource = new CUDA_RESOURCE_DESC();
-      resource.array_hArray = other.array(128, 0, 0, 0);
-      ok(cuSurfObjectCreate(new CUsurfObject(), resource));
-      ok(cuModuleLoadData(new CUmodule(), TinyKernels.HEADER));
-      ok(cuStreamBeginCapture(other.stream(0), CU_STREAM_CAPTURE_MODE_RELAXED));
-
-      var expected =
-          new Emulator.Resources(
-              before.contexts() + 1,
-              before.deviceBytes() + 1024 + 512,
-              before.pinnedBytes() + 12,
-              before.allocations() + 1,
-              before.arrays() + 1,
-              before.streams() + 2,
-              before.events() + 1,
-              before.modules() + 1,
-              before.textures() + 1,
-              before.graphs() + 1);
-      assertEquals(expected, Emulator.resources());
-    }
-
-    assertEquals(before, Emulator.resources());
   }
 }

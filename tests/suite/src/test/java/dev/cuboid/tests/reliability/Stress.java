@@ -89,7 +89,7 @@ final class Stress {
       assertTrue(rss <= warmRss + RSS_ALLOWANCE_MIB, "RSS has grown");
     }
     if (Emulator.isActive()) {
-      assertEquals(new Emulator.Resources(0, 0, 0, 0, 0, 0, 0, 0, 0, 0), Emulator.resources());
+      assertTrue(Emulator.resources().isEmpty(), Emulator.resources()::toString);
     }
     await("idle threads to end", () -> threadsAtStart.containsAll(threadsOfOurs()));
     warnings.forEach(it -> assertTrue(it.contains("never closed: DeviceBuffer"), it));
