@@ -24,7 +24,7 @@ pub struct Launch<'a> {
 
 /// The memory and the images that a kernel can reach. Answers are cached for the launch.
 pub trait Device: Sync {
-    /// The allocation that holds `address`, or else the nearest below it, to name in a fault.
+    /// The allocation that holds `address`, or else one that it narrowly misses, to name in a fault.
     fn allocation(&self, address: u64) -> Option<Allocation>;
 
     /// The texture behind a handle, unless it is destroyed or unbound.
@@ -37,9 +37,7 @@ pub trait Device: Sync {
     fn print(&self, text: &[u8]);
 
     /// Polled now and then; `true` ends the launch.
-    fn cancelled(&self) -> bool {
-        false
-    }
+    fn cancelled(&self) -> bool;
 }
 
 /// How a kernel names a texture or a surface.

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::Allocation;
-
 /// PTX that is malformed, or that uses something which is not emulated.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LoadError {
@@ -66,7 +64,6 @@ pub struct Fault {
     /// Zero when no instruction is to blame; `block` and `thread` then mean nothing.
     pub ptx_line: u32,
     pub source: Option<SourceLine>,
-    pub allocation: Option<Allocation>,
     pub detail: String,
 }
 
@@ -81,7 +78,6 @@ impl Fault {
             thread: [0; 3],
             ptx_line: 0,
             source: None,
-            allocation: None,
             detail: detail.into(),
         })
     }

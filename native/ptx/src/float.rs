@@ -127,6 +127,11 @@ impl Float {
         }
     }
 
+    /// Like [`Float::flush`], where an instruction or a format asks for it.
+    pub fn flush_if(self, wanted: bool, bits: u64) -> u64 {
+        if wanted { self.flush(bits) } else { bits }
+    }
+
     /// The exact value of a register.
     pub fn widen(self, bits: u64) -> f64 {
         match self {

@@ -40,14 +40,12 @@ pub struct Parameter {
     pub size: usize,
 }
 
-/// A `.global` or `.const` variable, whose storage the caller allocates.
+/// A `.global` or `.const` variable, whose storage the caller allocates at the start of a page.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
     pub name: String,
     pub size: usize,
-    pub align: usize,
     pub constant: bool,
-    pub managed: bool,
 }
 
 impl Module {

@@ -20,6 +20,10 @@ impl Integer {
         Self { bits, signed }
     }
 
+    pub fn bytes(self) -> usize {
+        self.bits.div_ceil(8) as usize
+    }
+
     pub fn mask(self) -> u64 {
         u64::MAX >> (64 - self.bits)
     }
@@ -103,7 +107,7 @@ impl Type {
     }
 
     pub fn bytes(self) -> usize {
-        self.storage().bits.div_ceil(8) as usize
+        self.storage().bytes()
     }
 }
 

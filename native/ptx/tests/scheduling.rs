@@ -25,6 +25,18 @@ fn a_block_may_wait_for_later_ones() {
 }
 
 #[test]
+fn the_blocks_of_a_cooperative_grid_meet_in_its_workspace() {
+    let mut rig = Rig::new(1, 1).zeroed();
+    rig.blocks = 20;
+    rig.cooperative = true;
+    let body = "mov.u32 %r1, %envreg1; mov.u32 %r0, %envreg2; mov.b64 %rd0, {%r0, %r1};
+        red.add.u32 [%rd0+4], 1;
+        spin: ld.volatile.u32 %r2, [%rd0+4]; setp.lt.u32 %p0, %r2, 20; @%p0 bra spin;
+        red.global.add.u32 [%data], %r2;";
+    assert_eq!(rig.run("", body).unwrap(), [20 * 20]);
+}
+
+#[test]
 fn lanes_meet_again_after_loops_of_different_lengths() {
     let body =
         "mov.u32 %r0, 0; again: add.u32 %r0, %r0, 1; setp.lt.u32 %p0, %r0, %t; @%p0 bra again;

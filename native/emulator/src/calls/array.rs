@@ -10,16 +10,12 @@ fn create(driver: &mut Locked, out: Ptr<CUarray>, descriptor: CUDA_ARRAY3D_DESCR
     let extent = extent_of(&descriptor)?;
     let request = Request::new(Kind::Array, "CUDA array", extent.iter().product());
     let block = driver.allocate(request)?;
-    out.write(
-        driver
-            .arrays
-            .insert(Array {
-                descriptor,
-                extent,
-                block,
-            })
-            .handle(),
-    )
+    let array = Array {
+        descriptor,
+        extent,
+        block,
+    };
+    out.write(driver.arrays.insert(array).handle())
 }
 
 pub fn cuArrayCreate_v2(

@@ -1,6 +1,6 @@
-//! Contexts, primary and created, and access between them.
+//! Contexts, primary and created: their lives, their options, and access between them.
 
-use super::control::Control;
+use super::control;
 use super::prelude::*;
 use crate::state::context::STACK;
 
@@ -141,7 +141,9 @@ pub fn cuCtxPopCurrent_v2(driver: &mut Locked, out: Ptr<CUcontext>) -> Result {
 
 pub fn cuCtxSetCurrent(driver: &mut Locked, id: Id<Context>) -> Result {
     let replacement = (id != Id::NULL).then_some(id);
-    replacement.map(|id| driver.context(id)).transpose()?;
+    if let Some(id) = replacement {
+        driver.context(id)?;
+    }
     STACK.with_borrow_mut(|stack| {
         stack.pop();
         stack.extend(replacement);
@@ -207,16 +209,16 @@ fn default_limit(limit: CUlimit) -> Result<usize> {
 }
 
 pub fn cuCtxGetLimit(driver: &mut Locked, out: Ptr<usize>, limit: CUlimit) -> Result {
-    if let Some(control) = Control::of(limit) {
-        return out.write(control.get(driver));
+    if control::is_control(limit) {
+        return out.write(control::get(driver, limit)?);
     }
     let set = driver.current_life()?.limits.get(&limit).copied();
     out.write(set.unwrap_or(default_limit(limit)?))
 }
 
 pub fn cuCtxSetLimit(driver: &mut Locked, limit: CUlimit, value: usize) -> Result {
-    if let Some(control) = Control::of(limit) {
-        return control.set(driver, value);
+    if control::is_control(limit) {
+        return control::set(driver, limit, value);
     }
     let life = driver.current_life()?;
     default_limit(limit)?;

@@ -1,96 +1,69 @@
 //! How `dev.cuboid.emulator.Emulator` reaches the emulator: as limits that no GPU has, through
-//! `cuCtxGetLimit` and `cuCtxSetLimit`. `EmulatorControl.java` has the same list.
+//! `cuCtxGetLimit` and `cuCtxSetLimit`. `EmulatorControl.java` has the same numbers, and the tests
+//! in `dev.cuboid.tests.emulator` tell each one from the others.
 
 use super::prelude::*;
 use crate::state::memory::Kind;
 use crate::state::settings::MAX_DEVICES;
 
-#[derive(Clone, Copy)]
-pub(super) enum Control {
-    Devices,
-    Memory,
-    CheckPadding,
-    CallsUntilFailure,
-    FailureCode,
-    Calls,
-    Contexts,
-    DeviceBytes,
-    PinnedBytes,
-    Allocations,
-    Arrays,
-    Streams,
-    Events,
-    Modules,
-    Textures,
-    Graphs,
+const FIRST: CUlimit = 0x4355_0000;
+
+const DEVICES: CUlimit = FIRST;
+const MEMORY: CUlimit = FIRST + 1;
+const CHECK_PADDING: CUlimit = FIRST + 2;
+const CALLS_UNTIL_FAILURE: CUlimit = FIRST + 3;
+const FAILURE_CODE: CUlimit = FIRST + 4;
+const CALLS: CUlimit = FIRST + 5;
+const CONTEXTS: CUlimit = FIRST + 6;
+const DEVICE_BYTES: CUlimit = FIRST + 7;
+const PINNED_BYTES: CUlimit = FIRST + 8;
+const ALLOCATIONS: CUlimit = FIRST + 9;
+const ARRAYS: CUlimit = FIRST + 10;
+const STREAMS: CUlimit = FIRST + 11;
+const EVENTS: CUlimit = FIRST + 12;
+const MODULES: CUlimit = FIRST + 13;
+const TEXTURES: CUlimit = FIRST + 14;
+const GRAPHS: CUlimit = FIRST + 15;
+
+pub(super) fn is_control(limit: CUlimit) -> bool {
+    limit >= FIRST
 }
 
-use Control::*;
+pub(super) fn get(driver: &Locked, control: CUlimit) -> Result<usize> {
+    let blocks = |kinds: &'static [Kind]| {
+        let live = driver.memory.live();
+        live.filter(|block| kinds.contains(&block.kind()))
+    };
+    Ok(match control {
+        CALLS_UNTIL_FAILURE => driver.settings.calls_until_failure,
+        CALLS => driver.settings.calls,
+        CONTEXTS => driver.contexts.values().flat_map(|it| &it.life).count(),
+        DEVICE_BYTES => (0..MAX_DEVICES).map(|it| driver.memory.used(it)).sum(),
+        PINNED_BYTES => blocks(&[Kind::Pinned, Kind::Registered])
+            .map(|it| it.size())
+            .sum(),
+        ALLOCATIONS => blocks(&[Kind::Device, Kind::Managed]).count(),
+        ARRAYS => driver.arrays.count(),
+        STREAMS => driver.streams.values().filter(|it| !it.built_in).count(),
+        EVENTS => driver.events.count(),
+        MODULES => driver.modules.count(),
+        TEXTURES => driver.textures.count() + driver.surfaces.count(),
+        GRAPHS => driver.graphs.count() + driver.executables.count(),
+        _ => return Err(CUDA_ERROR_INVALID_VALUE.into()),
+    })
+}
 
-const FIRST_LIMIT: CUlimit = 0x4355_0000;
-const ALL: [Control; 16] = [
-    Devices,
-    Memory,
-    CheckPadding,
-    CallsUntilFailure,
-    FailureCode,
-    Calls,
-    Contexts,
-    DeviceBytes,
-    PinnedBytes,
-    Allocations,
-    Arrays,
-    Streams,
-    Events,
-    Modules,
-    Textures,
-    Graphs,
-];
-
-impl Control {
-    pub(super) fn of(limit: CUlimit) -> Option<Self> {
-        ALL.get(limit.checked_sub(FIRST_LIMIT)? as usize).copied()
-    }
-
-    pub(super) fn get(self, driver: &Locked) -> usize {
-        let blocks = |kinds: &'static [Kind]| {
-            let live = driver.memory.live();
-            live.filter(|block| kinds.contains(&block.kind()))
-        };
-        match self {
-            Devices => driver.settings.devices,
-            Memory => driver.settings.memory,
-            CheckPadding => driver.settings.check_padding.into(),
-            CallsUntilFailure => driver.settings.calls_until_failure,
-            FailureCode => driver.settings.failure_code as usize,
-            Calls => driver.settings.calls,
-            Contexts => driver.contexts.values().flat_map(|it| &it.life).count(),
-            DeviceBytes => (0..MAX_DEVICES).map(|it| driver.memory.used(it)).sum(),
-            PinnedBytes => blocks(&[Kind::Pinned, Kind::Registered])
-                .map(|it| it.size())
-                .sum(),
-            Allocations => blocks(&[Kind::Device, Kind::Managed]).count(),
-            Arrays => driver.arrays.count(),
-            Streams => driver.streams.values().filter(|it| !it.built_in).count(),
-            Events => driver.events.count(),
-            Modules => driver.modules.count(),
-            Textures => driver.textures.count() + driver.surfaces.count(),
-            Graphs => driver.graphs.count() + driver.executables.count(),
+pub(super) fn set(driver: &mut Locked, control: CUlimit, value: usize) -> Result {
+    let settings = &mut driver.settings;
+    match control {
+        DEVICES if value <= MAX_DEVICES => settings.devices = value,
+        MEMORY => settings.memory = value,
+        CHECK_PADDING => settings.check_padding = value != 0,
+        CALLS_UNTIL_FAILURE => settings.calls_until_failure = value,
+        FAILURE_CODE if value > 0 && error_name(value as CUresult).is_some() => {
+            settings.failure_code = value as CUresult;
         }
+        _ => return Err(CUDA_ERROR_INVALID_VALUE.into()),
     }
-
-    pub(super) fn set(self, driver: &mut Locked, value: usize) -> Result {
-        let settings = &mut driver.settings;
-        match self {
-            Devices if value <= MAX_DEVICES => settings.devices = value,
-            Memory => settings.memory = value,
-            CheckPadding => settings.check_padding = value != 0,
-            CallsUntilFailure => settings.calls_until_failure = value,
-            FailureCode if value > 0 && error_name(value as CUresult).is_some() => {
-                settings.failure_code = value as CUresult;
-            }
-            _ => return Err(CUDA_ERROR_INVALID_VALUE.into()),
-        }
-        Ok(())
-    }
+    Ok(())
 }

@@ -9,17 +9,12 @@ pub fn cuEventCreate(driver: &mut Locked, out: Ptr<CUevent>, flags: u32) -> Resu
     let context = driver.current()?;
     ensure!(flags < CU_EVENT_INTERPROCESS * 2 && !out.is_null());
     ensure!(flags & CU_EVENT_INTERPROCESS == 0 || flags & CU_EVENT_DISABLE_TIMING != 0);
-    let record = Record::Never;
-    out.write(
-        driver
-            .events
-            .insert(Event {
-                context,
-                flags,
-                record,
-            })
-            .handle(),
-    )
+    let event = Event {
+        context,
+        flags,
+        record: Record::Never,
+    };
+    out.write(driver.events.insert(event).handle())
 }
 
 pub fn cuEventDestroy_v2(driver: &mut Locked, id: Id<Event>) -> Result {

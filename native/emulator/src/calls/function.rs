@@ -59,10 +59,8 @@ pub fn cuFuncSetAttribute(
 pub fn cuFuncSetCacheConfig(driver: &mut Locked, id: Id<Function>, config: CUfunc_cache) -> Result {
     // A preference, which a driver is free to ignore.
     driver.function(id)?;
-    require(
-        config <= CU_FUNC_CACHE_PREFER_EQUAL,
-        CUDA_ERROR_INVALID_VALUE,
-    )
+    ensure!(config <= CU_FUNC_CACHE_PREFER_EQUAL);
+    Ok(())
 }
 
 pub fn cuFuncSetSharedMemConfig(

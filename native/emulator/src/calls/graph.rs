@@ -16,10 +16,8 @@ pub fn cuGraphDestroy(driver: &mut Locked, graph: Id<Graph>) -> Result {
 
 pub fn cuGraphClone(driver: &mut Locked, out: Ptr<CUgraph>, original: Id<Graph>) -> Result {
     out.check()?;
-    let (nodes, edges) = (
-        driver.graph(original)?.nodes.clone(),
-        driver.edges(original)?,
-    );
+    let nodes = driver.graph(original)?.nodes.clone();
+    let edges = driver.edges(original)?;
     let clone = driver.graphs.insert(Graph::default());
     let mut twins = HashMap::new();
     for node in nodes {
@@ -178,20 +176,15 @@ fn read_edges(
     driver.graph(graph)?;
     let mut edges = Vec::new();
     for index in 0..count {
-        let (from, to) = (
-            Id::of(ends[0].at(index).read()?),
-            Id::of(ends[1].at(index).read()?),
-        );
+        let from = Id::of(ends[0].at(index).read()?);
+        let to = Id::of(ends[1].at(index).read()?);
         driver.check_member(graph, from)?;
         driver.check_member(graph, to)?;
         ensure!(from != to && !edges.contains(&(from, to)));
         ensure!(driver.node(to)?.dependencies.contains(&from) == existing);
-        if data
-            .at(index)
-            .cast::<u64>()
-            .read()
-            .is_ok_and(|bits| bits != 0)
-        {
+        // Absent data, or all zeros, means an ordinary edge.
+        let options = data.at(index).cast::<u64>().read().unwrap_or(0);
+        if options != 0 {
             return Err(not_emulated("programmatic dependencies"));
         }
         edges.push((from, to));

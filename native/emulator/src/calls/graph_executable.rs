@@ -15,12 +15,8 @@ pub fn cuGraphInstantiateWithFlags(
         return Err(not_emulated("launching graphs from kernels"));
     }
     let steps = driver.steps(graph)?;
-    out.write(
-        driver
-            .executables
-            .insert(Executable { flags, steps })
-            .handle(),
-    )
+    let executable = Executable { flags, steps };
+    out.write(driver.executables.insert(executable).handle())
 }
 
 pub fn cuGraphExecDestroy(driver: &mut Locked, id: Id<Executable>) -> Result {
@@ -45,8 +41,10 @@ pub fn cuGraphLaunch(driver: &mut Locked, id: Id<Executable>, stream: Id<Stream>
     if target.capturing {
         return Err(driver.spoil_capture(target, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED));
     }
-    let mut operations = operations.into_iter();
-    operations.try_for_each(|operation| driver.submit(target, operation))
+    for operation in operations {
+        driver.submit(target, operation)?;
+    }
+    Ok(())
 }
 
 pub fn cuGraphNodeSetEnabled(

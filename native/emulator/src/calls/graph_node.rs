@@ -33,15 +33,13 @@ fn wrong_type() -> Error {
 
 fn memcpy(driver: &Locked, parameters: Ptr<CUDA_MEMCPY3D>) -> Result<Operation> {
     let (from, to, extent) = places_3d!(parameters.read()?);
-    Ok(Operation::Copy(
-        BoxCopy::new(driver, from, to, extent)?.into(),
-    ))
+    let copy = BoxCopy::new(driver, from, to, extent)?;
+    Ok(Operation::Copy(copy.into()))
 }
 
 fn memset(driver: &Locked, parameters: Ptr<CUDA_MEMSET_NODE_PARAMS>) -> Result<Operation> {
-    Ok(Operation::Fill(
-        Fill::new(driver, parameters.read()?)?.into(),
-    ))
+    let fill = Fill::new(driver, parameters.read()?)?;
+    Ok(Operation::Fill(fill.into()))
 }
 
 fn host(parameters: Ptr<CUDA_HOST_NODE_PARAMS>) -> Result<Operation> {
@@ -53,11 +51,8 @@ fn host(parameters: Ptr<CUDA_HOST_NODE_PARAMS>) -> Result<Operation> {
 fn kernel(driver: &mut Locked, parameters: Ptr<CUDA_KERNEL_NODE_PARAMS>) -> Result<Operation> {
     let it = parameters.read()?;
     let grid = [it.gridDimX, it.gridDimY, it.gridDimZ];
-    let geometry = Geometry::new(
-        grid,
-        [it.blockDimX, it.blockDimY, it.blockDimZ],
-        it.sharedMemBytes,
-    );
+    let block = [it.blockDimX, it.blockDimY, it.blockDimZ];
+    let geometry = Geometry::new(grid, block, it.sharedMemBytes);
     // SAFETY: these two fields mean what the last two parameters of `cuLaunchKernel` do.
     let (pointers, extra) = unsafe { (Ptr::new(it.kernelParams), Ptr::new(it.extra)) };
     let launch = super::launch::prepare(driver, Id::of(it.func), geometry, pointers, extra)?;

@@ -95,11 +95,8 @@ pub fn cuLaunchKernel(
     pointers: Ptr<*mut c_void>,
     extra: Ptr<*mut c_void>,
 ) -> Result {
-    let geometry = Geometry::new(
-        [grid_x, grid_y, grid_z],
-        [block_x, block_y, block_z],
-        shared,
-    );
+    let (grid, block) = ([grid_x, grid_y, grid_z], [block_x, block_y, block_z]);
+    let geometry = Geometry::new(grid, block, shared);
     submit(driver, stream, |driver| {
         prepare(driver, id, geometry, pointers, extra)
     })
@@ -118,11 +115,8 @@ pub fn cuLaunchCooperativeKernel(
     stream: Id<Stream>,
     pointers: Ptr<*mut c_void>,
 ) -> Result {
-    let mut geometry = Geometry::new(
-        [grid_x, grid_y, grid_z],
-        [block_x, block_y, block_z],
-        shared,
-    );
+    let (grid, block) = ([grid_x, grid_y, grid_z], [block_x, block_y, block_z]);
+    let mut geometry = Geometry::new(grid, block, shared);
     geometry.cooperative = true;
     submit(driver, stream, |driver| {
         prepare(driver, id, geometry, pointers, Ptr::null())

@@ -21,6 +21,7 @@ pub mod host_memory;
 pub mod launch;
 pub mod memory;
 pub mod module;
+pub mod pointer;
 pub mod stream;
 pub mod texture_object;
 pub mod texture_reference;

@@ -109,10 +109,8 @@ pub fn cuStreamSetAttribute(
     let stream = driver.stream_mut(id)?;
     default_attribute(stream, attribute)?;
     if attribute == CU_STREAM_ATTRIBUTE_PRIORITY {
-        stream.priority = value
-            .cast::<i32>()
-            .read()?
-            .clamp(hardware::HIGHEST_PRIORITY, 0);
+        let priority: i32 = value.cast().read()?;
+        stream.priority = priority.clamp(hardware::HIGHEST_PRIORITY, 0);
     } else {
         stream.attributes.insert(attribute, Kept(value.read()?));
     }

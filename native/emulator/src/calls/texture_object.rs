@@ -25,12 +25,12 @@ pub fn cuTexObjectCreate(
     let (description, resource) = read_resource(driver, resource)?;
     let sampling = sampling.read()?;
     check_texture_flags(sampling.flags)?;
-    ensure!(
-        sampling
-            .addressMode
-            .iter()
-            .all(|&it| it <= CU_TR_ADDRESS_MODE_BORDER)
-    );
+    for mode in sampling.addressMode {
+        ensure!(
+            mode <= CU_TR_ADDRESS_MODE_BORDER,
+            "{mode} is no address mode"
+        );
+    }
     ensure!(sampling.filterMode.max(sampling.mipmapFilterMode) <= CU_TR_FILTER_MODE_LINEAR);
     if !view.is_null() {
         return Err(not_emulated("resource views"));
@@ -105,10 +105,6 @@ pub fn cuSurfObjectGetResourceDesc(
 ) -> Result {
     driver.current()?;
     let found = driver.surfaces.get(Id::numbered(handle as usize));
-    out.write(
-        found
-            .map_err(|_| invalid("no such surface object"))?
-            .description
-            .0,
-    )
+    let surface = found.map_err(|_| invalid("no such surface object"))?;
+    out.write(surface.description.0)
 }

@@ -7,9 +7,9 @@ use cuboid_sys::*;
 
 use super::context::Context;
 use super::graph::{Graph, Node};
-use super::stream::{Stream, Target, stale_capture};
+use super::stream::{Stream, Target};
 use super::{Driver, Id};
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result, invalid, require};
 use crate::work::Operation;
 
 thread_local! {
@@ -115,10 +115,14 @@ impl Driver {
         Ok(())
     }
 
+    pub fn capture_of_event(&mut self, recorded_at: &Frontier) -> Result<&mut Capture> {
+        let found = self.captures.get_mut(recorded_at.capture);
+        found.map_err(|_| invalid("the event was last recorded in a capture that has ended"))
+    }
+
     /// Makes a stream wait for a captured event, which draws it into the capture.
     pub fn join_capture(&mut self, target: Target, event: Frontier) -> Result {
-        let capture = self.captures.get_mut(event.capture);
-        let capture = capture.map_err(|_| stale_capture())?;
+        let capture = self.capture_of_event(&event)?;
         if target.legacy {
             capture.invalidated = true;
             return Err(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT.into());

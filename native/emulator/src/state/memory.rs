@@ -20,6 +20,8 @@ const POISON: u8 = 0xff;
 const POISONED_END: usize = 64 << 20;
 /// Unused bytes after each allocation, so that an overrun does not land in the next one.
 const GAP: usize = 64 << 10;
+/// An address that is further than this from every allocation, as null is, is blamed on none.
+const FARTHEST_MISS: u64 = 4 << 30;
 /// How many freed allocations keep their addresses, so that a use after free is recognised.
 const QUARANTINE_COUNT: usize = 1024;
 const QUARANTINE_BYTES: usize = 16 << 30;
@@ -39,6 +41,11 @@ pub enum Kind {
 impl Kind {
     pub fn is_host(self) -> bool {
         matches!(self, Self::Pinned | Self::Registered)
+    }
+
+    /// Whether the host and every context may use it.
+    pub fn is_visible_everywhere(self) -> bool {
+        self.is_host() || self == Self::Managed
     }
 }
 
@@ -112,6 +119,15 @@ impl Block {
         Ok(())
     }
 
+    /// Zero for an address inside the block.
+    fn distance_to(&self, address: u64) -> u64 {
+        if address < self.end() {
+            self.start.saturating_sub(address)
+        } else {
+            address - self.end() + 1
+        }
+    }
+
     fn reserved(&self) -> usize {
         self.mapping.as_ref().map_or(self.size(), MmapRaw::len)
     }
@@ -171,17 +187,10 @@ impl AddressSpace {
     /// The block, live or freed, that holds an address, or else misses it most narrowly.
     pub fn nearest(&self, address: u64) -> Option<&Arc<Block>> {
         let above = self.blocks.range(address..).next().map(|(_, it)| it);
-        let distance = |it: &&Arc<Block>| {
-            let (before, after) = (
-                it.start.saturating_sub(address),
-                address.saturating_sub(it.end()),
-            );
-            (before + after, address >= it.end())
-        };
-        self.at_or_below(address)
-            .into_iter()
-            .chain(above)
-            .min_by_key(distance)
+        let candidates = self.at_or_below(address).into_iter().chain(above);
+        candidates
+            .filter(|block| block.distance_to(address) <= FARTHEST_MISS)
+            .min_by_key(|block| block.distance_to(address))
     }
 
     /// The live block that holds an address.

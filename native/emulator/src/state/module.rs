@@ -15,7 +15,9 @@ use crate::hardware;
 
 /// The PTX version of the CUDA release that the emulator claims to be.
 const NEWEST_PTX: (u32, u32) = (9, 0);
-const FAT_BINARY_MAGIC: &[u8] = &[0x50, 0xed, 0x55, 0xba];
+/// The first bytes of each other kind of image.
+const BINARY_IMAGES: [(&[u8], &str); 2] =
+    [(b"\x7fELF", "cubin"), (b"\x50\xed\x55\xba", "fat binary")];
 
 pub struct Module {
     pub context: Id<Context>,
@@ -81,14 +83,11 @@ pub struct Linker {
 
 /// The text of an image, if it is PTX.
 pub fn ptx_text(image: &[u8]) -> Result<String> {
-    if image.starts_with(b"\x7fELF") || image.starts_with(FAT_BINARY_MAGIC) {
-        let kind = if image[0] == 0x7f {
-            "cubin"
-        } else {
-            "fat binary"
-        };
-        let detail = format!("this is a {kind}, and the emulator runs only PTX");
-        return Err(Error::new(CUDA_ERROR_NO_BINARY_FOR_GPU, detail));
+    for (magic, kind) in BINARY_IMAGES {
+        if image.starts_with(magic) {
+            let detail = format!("this is a {kind}, and the emulator runs only PTX");
+            return Err(Error::new(CUDA_ERROR_NO_BINARY_FOR_GPU, detail));
+        }
     }
     let text = image.split(|&byte| byte == 0).next().unwrap_or_default();
     let text = String::from_utf8_lossy(text);

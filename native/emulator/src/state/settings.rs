@@ -11,7 +11,7 @@ pub struct Settings {
     /// The bytes of each device.
     pub memory: usize,
     pub check_padding: bool,
-    /// The driver calls so far.
+    /// The calls so far that could have been failed.
     pub calls: usize,
     /// Counts down to the call that is to fail. Zero when none is.
     pub calls_until_failure: usize,

@@ -11,7 +11,7 @@ use super::capture::Frontier;
 use super::context::Context;
 use super::{Driver, Id, Locked};
 use crate::abi::Kept;
-use crate::error::{Error, Result, invalid, require};
+use crate::error::{Error, Result, require};
 use crate::work::{Operation, TaskId};
 
 /// The stream of the calls that take none.
@@ -119,7 +119,7 @@ impl Driver {
     }
 
     /// The tasks that must end for a stream to count as idle.
-    pub fn outstanding(&mut self, target: Target) -> Result<Vec<TaskId>> {
+    fn outstanding(&mut self, target: Target) -> Result<Vec<TaskId>> {
         let mut tasks = Vec::from_iter(self.streams.get(target.stream)?.last);
         if target.legacy {
             tasks.extend(self.life(target.context)?.blocking_work.values());
@@ -136,7 +136,7 @@ impl Driver {
     }
 
     /// Appends work to a stream that is not capturing.
-    pub fn enqueue(
+    fn enqueue(
         &mut self,
         target: Target,
         operation: Operation,
@@ -201,8 +201,7 @@ impl Driver {
             Record::Never => vec![],
             Record::Queued(task, _) => vec![task],
             Record::Captured(frontier) => {
-                let capture = self.captures.get_mut(frontier.capture);
-                capture.map_err(|_| stale_capture())?.invalidated = true;
+                self.capture_of_event(&frontier)?.invalidated = true;
                 return Err(CUDA_ERROR_CAPTURED_EVENT.into());
             }
         };
@@ -219,10 +218,6 @@ impl Driver {
         self.refuse_during_capture()?;
         Ok((target.context, self.outstanding(target)?))
     }
-}
-
-pub fn stale_capture() -> Error {
-    invalid("the event was last recorded in a capture that has ended")
 }
 
 impl Locked {

@@ -13,7 +13,7 @@ use crate::abi::Kept;
 use crate::error::{Result, ensure, invalid, not_emulated};
 use crate::hardware;
 
-pub const TEXTURE_FLAGS: u32 = CU_TRSF_READ_AS_INTEGER
+const TEXTURE_FLAGS: u32 = CU_TRSF_READ_AS_INTEGER
     | CU_TRSF_NORMALIZED_COORDINATES
     | CU_TRSF_SRGB
     | CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION
@@ -132,60 +132,46 @@ impl Resource {
 
     /// The texels, and the allocation that holds them all.
     pub fn image(self, driver: &Driver) -> Result<(Image, Arc<Block>)> {
-        let (address, shape, format, channels, [width, height, depth], pitch) = match self {
+        let image = match self {
             Self::Array(id) => {
                 let array = driver.arrays.get(id);
                 let array = array.map_err(|_| invalid("its array has been destroyed"))?;
                 let (it, [pitch, height, depth]) = (&array.descriptor, array.extent);
-                let size = [it.Width, height, depth];
-                (
-                    array.block.start,
-                    shape_of(it),
-                    it.Format,
-                    it.NumChannels,
-                    size,
-                    pitch,
-                )
+                Image {
+                    address: array.block.start,
+                    shape: shape_of(it),
+                    format: format_of(it.Format),
+                    channels: it.NumChannels,
+                    size: [it.Width as u32, height as u32, depth as u32],
+                    row_pitch: pitch as u64,
+                    slice_pitch: (pitch * height) as u64,
+                }
             }
             Self::Linear(it) => {
-                let size = [
-                    it.sizeInBytes / element_size(it.format, it.numChannels)?,
-                    1,
-                    1,
-                ];
-                (
-                    it.devPtr,
-                    Shape::Buffer,
-                    it.format,
-                    it.numChannels,
-                    size,
-                    it.sizeInBytes,
-                )
+                let width = it.sizeInBytes / element_size(it.format, it.numChannels)?;
+                Image {
+                    address: it.devPtr,
+                    shape: Shape::Buffer,
+                    format: format_of(it.format),
+                    channels: it.numChannels,
+                    size: [width as u32, 1, 1],
+                    row_pitch: 0,
+                    slice_pitch: 0,
+                }
             }
-            Self::Pitched(it) => {
-                let size = [it.width, it.height, 1];
-                (
-                    it.devPtr,
-                    Shape::D2,
-                    it.format,
-                    it.numChannels,
-                    size,
-                    it.pitchInBytes,
-                )
-            }
+            Self::Pitched(it) => Image {
+                address: it.devPtr,
+                shape: Shape::D2,
+                format: format_of(it.format),
+                channels: it.numChannels,
+                size: [it.width as u32, it.height as u32, 1],
+                row_pitch: it.pitchInBytes as u64,
+                slice_pitch: 0,
+            },
         };
-        ensure!(width > 0 && height > 0, "it is empty");
-        let span = (height * depth - 1) * pitch + width * element_size(format, channels)?;
-        let image = Image {
-            address,
-            shape,
-            format: format_of(format),
-            channels,
-            size: [width, height, depth].map(|it| it as u32),
-            row_pitch: pitch as u64,
-            slice_pitch: (pitch * height) as u64,
-        };
-        Ok((image, driver.memory.locate(address, span)?))
+        ensure!(!image.size.contains(&0), "it is empty");
+        let block = driver.memory.locate(image.address, image.span() as usize)?;
+        Ok((image, block))
     }
 }
 

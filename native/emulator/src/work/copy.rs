@@ -144,13 +144,19 @@ impl Side {
         matches!(self.storage, Storage::Pageable)
     }
 
+    fn kind(&self) -> Option<Kind> {
+        match &self.storage {
+            Storage::Known(block) => Some(block.kind()),
+            Storage::Pageable | Storage::Staged { .. } => None,
+        }
+    }
+
     fn is_on_host(&self) -> bool {
-        !matches!(&self.storage, Storage::Known(block) if !block.kind().is_host())
+        self.kind().is_none_or(Kind::is_host)
     }
 
     fn is_visible_to_host(&self) -> bool {
-        self.is_on_host()
-            || matches!(&self.storage, Storage::Known(it) if it.kind() == Kind::Managed)
+        self.kind().is_none_or(Kind::is_visible_everywhere)
     }
 }
 

@@ -2,6 +2,7 @@
 //! outside the driver's lock.
 
 pub mod copy;
+mod device_view;
 pub mod fill;
 pub mod kernel;
 mod queue;

@@ -128,9 +128,7 @@ impl<'a> Linker<'a> {
                 let variable = Variable {
                     name,
                     size: declaration.size,
-                    align: declaration.align,
                     constant: declaration.storage == Storage::Constant,
-                    managed: declaration.managed,
                 };
                 Symbol::Variable(append(&mut module.variables, variable))
             }
@@ -230,12 +228,11 @@ impl<'a> Linker<'a> {
             }
         }
         let function = &self.module.program.functions[index];
-        let parameters = uses[index].kernel_parameters.clone();
         let threads = |extent: [u32; 3]| extent.into_iter().fold(1, u32::saturating_mul);
         self.module.kernels.push(Kernel {
             name: source.name.to_owned(),
             parameter_bytes: uses[index].parameter_bytes(),
-            parameters,
+            parameters: uses[index].kernel_parameters.clone(),
             shared_bytes,
             local_bytes: function.frame_bytes,
             registers: function.registers.clamp(8, 255),

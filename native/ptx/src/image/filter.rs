@@ -68,21 +68,14 @@ pub fn normalize(format: Format, value: i64) -> f32 {
 
 fn blend_floats(format: Float, texels: &[u32], weights: &[i64]) -> f32 {
     let precision = format.fraction_bits() as i32;
+    let flushes = format == Float::Single;
     let mut total = -0.0;
     for (texels, weights) in texels.chunks(4).zip(weights.chunks(4)) {
         let mut values = [-0.0; 4];
-        for ((value, &texel), _) in values
-            .iter_mut()
-            .zip(texels)
-            .zip(weights)
-            .filter(|(_, weight)| **weight != 0)
-        {
-            let bits = texel.into();
-            *value = format.widen(if format == Float::Single {
-                format.flush(bits)
-            } else {
-                bits
-            });
+        for (corner, &texel) in texels.iter().enumerate() {
+            if weights[corner] != 0 {
+                values[corner] = format.widen(format.flush_if(flushes, texel.into()));
+            }
         }
         // Within a slice, each value is cut off at the precision of the largest.
         let exponent = values
@@ -98,10 +91,6 @@ fn blend_floats(format: Float, texels: &[u32], weights: &[i64]) -> f32 {
     // Ties round away from zero, which the lowest bit brings about.
     let mean = total / ONE as f64;
     let nudged = f64::from_bits(mean.to_bits() | u64::from(mean.is_normal()));
-    match format {
-        Float::Single => {
-            f32::from_bits(format.flush(format.narrow(nudged, Rounding::Nearest)) as u32)
-        }
-        _ => format.widen(format.narrow(nudged, Rounding::Nearest)) as f32,
-    }
+    let rounded = format.narrow(nudged, Rounding::Nearest);
+    format.widen(format.flush_if(flushes, rounded)) as f32
 }

@@ -78,6 +78,14 @@ impl Image {
         self.format.bytes() as u64 * u64::from(self.channels)
     }
 
+    /// The bytes from the first element to the end of the last, of an image that is not empty.
+    pub fn span(&self) -> u64 {
+        let [width, height, depth] = self.size.map(u64::from);
+        (depth - 1) * self.slice_pitch
+            + (height - 1) * self.row_pitch
+            + width * self.element_bytes()
+    }
+
     /// Refuses a description that would lead to a wild or misaligned access.
     fn check(&self) -> Result<(), Box<Fault>> {
         let offsets = self.address | self.row_pitch | self.slice_pitch;

@@ -84,7 +84,7 @@ impl Interpreter<'_, '_> {
                 Action::Read(special) => self.read_special(special, &mut results[0]),
                 Action::ReadParameter(offset, ty) => {
                     let parameters = &self.context.grid.launch.parameters[offset..];
-                    let bytes = parameters[..ty.bits.div_ceil(8) as usize].iter();
+                    let bytes = parameters[..ty.bytes()].iter();
                     let value = bytes.rfold(0, |value, &byte| value << 8 | u64::from(byte));
                     results[0].fill(ty.extend(value));
                 }

@@ -50,16 +50,9 @@ struct Request {
 
 impl Request {
     #[cold]
-    fn fault(
-        self,
-        kind: FaultKind,
-        problem: String,
-        allocation: Option<&Allocation>,
-    ) -> Box<Fault> {
+    fn fault(self, kind: FaultKind, problem: String) -> Box<Fault> {
         let verb = if self.write { "write" } else { "read" };
-        let mut fault = Fault::new(kind, format!("a {}-byte {verb} {problem}", self.bytes));
-        fault.allocation = allocation.cloned();
-        fault
+        Fault::new(kind, format!("a {}-byte {verb} {problem}", self.bytes))
     }
 
     /// Names the place within `allocation`, and then the problem.
@@ -76,7 +69,7 @@ impl Request {
         } = allocation;
         let offset = address.wrapping_sub(*start) as i64;
         let text = format!("at offset {offset} of {label} ({size} bytes at {start:#x}) {problem}");
-        self.fault(kind, text, Some(allocation))
+        self.fault(kind, text)
     }
 }
 
@@ -85,7 +78,7 @@ impl Interpreter<'_, '_> {
         let [first, rest @ ..] = results;
         self.translate(op, access, false, first)?;
         let (ty, mask) = (access.element, self.path.mask);
-        let bytes = ty.bits.div_ceil(8) as usize;
+        let bytes = ty.bytes();
         let read = |address: u64, index: usize| {
             // SAFETY: `translate` found all `count` elements aligned and in bounds.
             ty.extend(unsafe { host::read(address + (index * bytes) as u64, bytes) })
@@ -105,18 +98,13 @@ impl Interpreter<'_, '_> {
         if access.synchronizing {
             fence(Ordering::Release);
         }
-        let bytes = access.element.bits.div_ceil(8) as usize;
+        let bytes = access.element.bytes();
         for index in 0..access.count {
             let values = self.input(op, 1 + index);
             for lane in lanes(self.path.mask) {
+                let address = addresses[lane] + (index * bytes) as u64;
                 // SAFETY: `translate` found all `count` elements aligned, in bounds and writable.
-                unsafe {
-                    host::write(
-                        addresses[lane] + (index * bytes) as u64,
-                        bytes,
-                        values[lane],
-                    )
-                };
+                unsafe { host::write(address, bytes, values[lane]) };
             }
         }
         Ok(())
@@ -130,7 +118,7 @@ impl Interpreter<'_, '_> {
         result: &mut Row,
     ) -> Outcome {
         self.translate(op, access, true, result)?;
-        let bytes = access.element.bits.div_ceil(8) as usize;
+        let bytes = access.element.bytes();
         let (a, b) = (self.input(op, 1), self.input(op, 2));
         for lane in lanes(self.path.mask) {
             let update = |old| update([old, a[lane], b[lane], 0]);
@@ -154,7 +142,7 @@ impl Interpreter<'_, '_> {
 
     /// Gives the host address of each active lane's access.
     fn translate(&mut self, op: &Op, access: Access, write: bool, hosts: &mut Row) -> Outcome {
-        let bytes = u64::from(access.element.bits.div_ceil(8)) * access.count as u64;
+        let bytes = (access.element.bytes() * access.count) as u64;
         let request = Request { bytes, write };
         let window = access.space.window();
         // An address within a window may be held in a 32-bit register.
@@ -185,35 +173,23 @@ impl Interpreter<'_, '_> {
         let (name, host, length) = match space {
             Space::Generic | Space::Global => return self.global_span(address, request),
             Space::Shared => {
-                let shared = &mut *self.context.shared;
-                (
-                    "shared memory",
-                    shared.as_mut_ptr().expose_provenance(),
-                    grid.shared_bytes,
-                )
+                let host = self.context.shared.as_mut_ptr().expose_provenance();
+                ("shared memory", host, grid.shared_bytes)
             }
             Space::Local => {
                 let frame = self.path.frame;
                 let top = frame.local + grid.program.functions[frame.function].frame_bytes;
-                (
-                    "local memory",
-                    self.threads.local[self.lane]
-                        .as_mut_ptr()
-                        .expose_provenance(),
-                    top,
-                )
+                let stack = &mut self.threads.local[self.lane];
+                ("local memory", stack.as_mut_ptr().expose_provenance(), top)
             }
             Space::Parameter => {
+                let host = grid.parameters.as_ptr().expose_provenance();
                 let length = if request.write {
                     0
                 } else {
                     grid.parameter_bytes
                 };
-                (
-                    "the kernel's read-only parameters",
-                    grid.parameters.as_ptr().expose_provenance(),
-                    length,
-                )
+                ("the kernel's read-only parameters", host, length)
             }
         };
         let mut span = Span::new(space.window(), length as u64, host as u64, request);
@@ -229,11 +205,8 @@ impl Interpreter<'_, '_> {
             return Ok(span);
         };
         let offset = address.wrapping_sub(space.window()) as i32;
-        Err(request.fault(
-            kind,
-            format!("at offset {offset} of {name} ({length} bytes) is {problem}"),
-            None,
-        ))
+        let problem = format!("at offset {offset} of {name} ({length} bytes) is {problem}");
+        Err(request.fault(kind, problem))
     }
 
     fn global_span(&mut self, address: u64, request: Request) -> Outcome<Span> {
@@ -278,23 +251,14 @@ impl Interpreter<'_, '_> {
         let workspace = grid.workspace().filter(|it| it.contains(address));
         let Some(found) = workspace.or_else(|| grid.device.allocation(address)) else {
             let problem = format!("at {address:#x} is out of bounds: no allocation is there");
-            return Err(request.fault(FaultKind::OutOfBounds, problem, None));
+            return Err(request.fault(FaultKind::OutOfBounds, problem));
         };
+        let fault = |kind, problem| Err(request.fault_in(kind, &found, address, problem));
         if !found.contains(address) {
-            return Err(request.fault_in(
-                FaultKind::OutOfBounds,
-                &found,
-                address,
-                "is out of bounds",
-            ));
+            return fault(FaultKind::OutOfBounds, "is out of bounds");
         }
         if found.freed {
-            return Err(request.fault_in(
-                FaultKind::Freed,
-                &found,
-                address,
-                "comes after it was freed",
-            ));
+            return fault(FaultKind::Freed, "comes after it was freed");
         }
         cache.truncate(CACHED_ALLOCATIONS - 1);
         cache.insert(0, found);

@@ -44,7 +44,7 @@ fn qualifiers<'a>(tokens: &mut Tokens<'a>, linkage: Linkage) -> Parsed<Declarati
         _ => return Err(tokens.expected("a directive")),
     };
     tokens.advance();
-    let (mut align, mut managed) = (1_usize, false);
+    let mut align = 1_usize;
     let element = loop {
         if tokens.accept(".align") {
             align = tokens.integer()?;
@@ -52,10 +52,10 @@ fn qualifiers<'a>(tokens: &mut Tokens<'a>, linkage: Linkage) -> Parsed<Declarati
                 return Err(tokens.error(format!("{align} is not a valid alignment")));
             }
         } else if tokens.accept(".attribute") {
+            // The host can reach every variable here, so this changes nothing.
             for token in ["(", ".managed", ")"] {
                 tokens.expect(token)?;
             }
-            managed = true;
         } else if storage == Storage::Global && tokens.accept(".texref") {
             storage = Storage::Texture;
             break Type::U64;
@@ -77,7 +77,6 @@ fn qualifiers<'a>(tokens: &mut Tokens<'a>, linkage: Linkage) -> Parsed<Declarati
         element,
         size: element.bytes(),
         align: align.max(element.bytes()),
-        managed,
         range: None,
         initializer: Vec::new(),
     })

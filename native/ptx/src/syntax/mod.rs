@@ -60,7 +60,6 @@ pub struct Declaration<'a> {
     pub element: Type,
     pub size: usize,
     pub align: usize,
-    pub managed: bool,
     /// The `n` of `%r<n>`.
     pub range: Option<u32>,
     pub initializer: Vec<Initial<'a>>,

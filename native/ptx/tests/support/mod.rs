@@ -25,6 +25,7 @@ pub struct Rig {
     pub rows: Option<Rows>,
     pub freed: bool,
     pub check_padding: bool,
+    pub cooperative: bool,
     pub blocks: u32,
     pub threads: u32,
     /// How often the launch may ask whether it is cancelled before it is.
@@ -39,6 +40,7 @@ impl Rig {
             rows: None,
             freed: false,
             check_padding: true,
+            cooperative: false,
             blocks: 1,
             threads,
             patience: AtomicU32::new(1_000_000),
@@ -66,7 +68,7 @@ impl Rig {
             dynamic_shared_bytes: 0,
             parameters: &self.address().to_le_bytes(),
             variables: &vec![self.address(); module.variables().len()],
-            cooperative: false,
+            cooperative: self.cooperative,
             check_padding: self.check_padding,
             workers: 2,
         };

@@ -49,11 +49,12 @@ fn shift_left(value: u64, amount: u64) -> u64 {
 fn shift_right(ty: Integer, value: u64, amount: u64) -> u64 {
     let value = ty.extend(value);
     let fill = (u64::from(ty.signed) & value >> 63).wrapping_neg();
-    fill ^ if amount < 64 {
+    let shifted = if amount < 64 {
         (value ^ fill) >> amount
     } else {
         0
-    }
+    };
+    shifted ^ fill
 }
 
 /// The lowest `count` bits.
@@ -68,24 +69,22 @@ pub(super) fn logic<'a>(
     let ty = instruction.integer()?;
     let (mask, unused) = (ty.mask(), 64 - ty.bits);
     let amount = |b: u64| u64::from(b as u32);
-    let (arity, function) = match instruction.opcode {
-        "and" => (2, vectorized(|[a, b, ..]| a & b)),
-        "or" => (2, vectorized(|[a, b, ..]| a | b)),
-        "xor" => (2, vectorized(|[a, b, ..]| a ^ b)),
-        "not" => (1, vectorized(|[a, ..]| !a)),
-        "shl" => (2, vectorized(move |[a, b, ..]| shift_left(a, amount(b)))),
-        "shr" => (
-            2,
-            vectorized(move |[a, b, ..]| shift_right(ty, a, amount(b))),
-        ),
-        "cnot" => (1, per_lane(move |[a, ..]| u64::from(a & mask == 0))),
-        "popc" => (1, per_lane(move |[a, ..]| (a & mask).count_ones().into())),
-        "clz" => (
-            1,
-            per_lane(move |[a, ..]| ((a & mask).leading_zeros() - unused).into()),
-        ),
-        "brev" => (1, per_lane(move |[a, ..]| a.reverse_bits() >> unused)),
+    let function = match instruction.opcode {
+        "and" => vectorized(|[a, b, ..]| a & b),
+        "or" => vectorized(|[a, b, ..]| a | b),
+        "xor" => vectorized(|[a, b, ..]| a ^ b),
+        "not" => vectorized(|[a, ..]| !a),
+        "shl" => vectorized(move |[a, b, ..]| shift_left(a, amount(b))),
+        "shr" => vectorized(move |[a, b, ..]| shift_right(ty, a, amount(b))),
+        "cnot" => per_lane(move |[a, ..]| u64::from(a & mask == 0)),
+        "popc" => per_lane(move |[a, ..]| (a & mask).count_ones().into()),
+        "clz" => per_lane(move |[a, ..]| ((a & mask).leading_zeros() - unused).into()),
+        "brev" => per_lane(move |[a, ..]| a.reverse_bits() >> unused),
         _ => return Err(Refusal::Unsupported),
+    };
+    let arity = match instruction.opcode {
+        "and" | "or" | "xor" | "shl" | "shr" => 2,
+        _ => 1,
     };
     builder.pure(instruction, &[Type::Integer(ty); 2][..arity], function)
 }
@@ -95,61 +94,54 @@ pub(super) fn field<'a>(
     instruction: &mut Instruction<'a>,
 ) -> Decoded {
     let ty = instruction.integer()?;
-    let (arity, function) = match instruction.opcode {
-        "bfe" => (
-            3,
-            per_lane(move |[a, position, length, _]| match length as u8 {
-                0 => 0,
-                length => {
-                    let bits = u32::from(length).min(64);
-                    Integer { bits, ..ty }.extend(shift_right(ty, a, position & 0xff))
-                }
-            }),
-        ),
-        "bfi" => (
-            4,
-            per_lane(|[field, base, position, length]| {
-                let mask = shift_left(ones(length & 0xff), position & 0xff);
-                base & !mask | shift_left(field, position & 0xff) & mask
-            }),
-        ),
+    let function = match instruction.opcode {
+        "bfe" => per_lane(move |[a, position, length, _]| {
+            extend_lowest(ty, shift_right(ty, a, position & 0xff), length & 0xff)
+        }),
+        "bfi" => per_lane(|[field, base, position, length]| {
+            let mask = shift_left(ones(length & 0xff), position & 0xff);
+            base & !mask | shift_left(field, position & 0xff) & mask
+        }),
         "bfind" => {
             let as_shift = instruction.take("shiftamt");
-            (
-                1,
-                per_lane(move |[a, ..]| {
-                    match (ty.extend(a) ^ shift_right(ty, a, 64)).checked_ilog2() {
-                        None => NOT_FOUND,
-                        Some(bit) if as_shift => (ty.bits - 1 - bit).into(),
-                        Some(bit) => bit.into(),
-                    }
-                }),
-            )
+            per_lane(move |[a, ..]| match highest_unlike_sign(ty, a) {
+                None => NOT_FOUND,
+                Some(bit) if as_shift => (ty.bits - 1 - bit).into(),
+                Some(bit) => bit.into(),
+            })
         }
         "bmsk" => {
             let limit = amount_limit(instruction)?;
-            (
-                2,
-                per_lane(move |[position, length, ..]| ones(limit(length)) << limit(position)),
-            )
+            per_lane(move |[position, length, ..]| ones(limit(length)) << limit(position))
         }
         "szext" => {
             let limit = amount_limit(instruction)?;
-            (
-                2,
-                per_lane(move |[a, length, ..]| match limit(length) as u32 {
-                    0 => 0,
-                    bits => Integer { bits, ..ty }.extend(a),
-                }),
-            )
+            per_lane(move |[a, length, ..]| extend_lowest(ty, a, limit(length)))
         }
-        "fns" => (
-            3,
-            per_lane(|[mask, base, offset, _]| nth_set_bit(mask, base & 31, offset as i32)),
-        ),
+        "fns" => per_lane(|[mask, base, offset, _]| nth_set_bit(mask, base & 31, offset as i32)),
         _ => return Err(Refusal::Unsupported),
     };
+    let arity = match instruction.opcode {
+        "bfind" => 1,
+        "bmsk" | "szext" => 2,
+        "bfi" => 4,
+        _ => 3,
+    };
     builder.pure(instruction, &[Type::Integer(ty); 4][..arity], function)
+}
+
+/// The lowest `count` bits, as a number with the signedness of `ty`.
+fn extend_lowest(ty: Integer, value: u64, count: u64) -> u64 {
+    match count.min(64) as u32 {
+        0 => 0,
+        bits => Integer { bits, ..ty }.extend(value),
+    }
+}
+
+/// The position of the highest bit that differs from the sign.
+fn highest_unlike_sign(ty: Integer, value: u64) -> Option<u32> {
+    let signs = shift_right(ty, value, 64);
+    (ty.extend(value) ^ signs).checked_ilog2()
 }
 
 fn nth_set_bit(mask: u64, base: u64, offset: i32) -> u64 {

@@ -59,7 +59,7 @@ impl Relation {
                 self.test(f32::from_bits(a as u32), f32::from_bits(b as u32))
             }),
             Type::Float(format) | Type::FloatPair(format) => {
-                let value = move |bits| format.widen(if flush { format.flush(bits) } else { bits });
+                let value = move |bits| format.widen(format.flush_if(flush, bits));
                 per_lane(move |[a, b, ..]| self.test(value(a >> shift), value(b >> shift)))
             }
         }
@@ -103,23 +103,21 @@ impl<'a> Condition<'a> {
 
     /// Result 0 is the outcome. Result 1 is that of a pair's upper half, or else its opposite.
     fn evaluate(&self, builder: &mut Builder<'a, '_>, result: usize) -> Source {
-        let function = self.relation.function(
-            self.ty,
-            self.flush,
-            16 * (result as u32) * u32::from(self.is_pair()),
-        );
+        let shift = if result == 1 && self.is_pair() { 16 } else { 0 };
+        let function = self.relation.function(self.ty, self.flush, shift);
         let mut outcome = builder.compute(&self.inputs, function);
         if result == 1 && !self.is_pair() {
             outcome = builder.compute(&[outcome], vectorized(|[a, ..]| !a));
         }
-        match self.combine {
-            None => outcome,
-            Some(("and", other)) => {
-                builder.compute(&[outcome, other], per_lane(|[a, b, ..]| a & b))
-            }
-            Some(("or", other)) => builder.compute(&[outcome, other], per_lane(|[a, b, ..]| a | b)),
-            Some((_, other)) => builder.compute(&[outcome, other], per_lane(|[a, b, ..]| a ^ b)),
-        }
+        let Some((operator, other)) = self.combine else {
+            return outcome;
+        };
+        let function = match operator {
+            "and" => per_lane(|[a, b, ..]| a & b),
+            "or" => per_lane(|[a, b, ..]| a | b),
+            _ => per_lane(|[a, b, ..]| a ^ b),
+        };
+        builder.compute(&[outcome, other], function)
     }
 
     fn is_pair(&self) -> bool {

@@ -27,11 +27,11 @@ impl Finish {
     }
 
     pub fn operand(self, format: Float, bits: u64) -> f64 {
-        format.widen(if self.flush { format.flush(bits) } else { bits })
+        format.widen(format.flush_if(self.flush, bits))
     }
 
     pub fn result(self, format: Float, bits: u64) -> u64 {
-        let bits = if self.flush { format.flush(bits) } else { bits };
+        let bits = format.flush_if(self.flush, bits);
         if !self.clamps() {
             return bits;
         }
@@ -61,10 +61,8 @@ pub(super) fn arithmetic<'a>(
         "add" | "sub" | "mul" | "div" | "min" | "max" => 2,
         _ => 1,
     };
-    let operation = match (
-        instruction.opcode,
-        instruction.take_any(&["approx", "full", "NaN"]),
-    ) {
+    let variant = instruction.take_any(&["approx", "full", "NaN"]);
+    let operation = match (instruction.opcode, variant) {
         ("mad", _) => "fma",
         ("div", Some("approx")) => "div.approx",
         ("min", Some("NaN")) => "min.NaN",
@@ -178,14 +176,12 @@ fn in_any_format(operation: &str) -> Decoded<Operation> {
         "div.approx" => |format, [a, b, _], mode| {
             // It multiplies by a reciprocal that is flushed to zero.
             let underflows = b.abs() > power_of_two(126);
-            format.narrow(
-                if underflows {
-                    a * 0_f64.copysign(b)
-                } else {
-                    a / b
-                },
-                mode,
-            )
+            let quotient = if underflows {
+                a * 0_f64.copysign(b)
+            } else {
+                a / b
+            };
+            format.narrow(quotient, mode)
         },
         "fma" => |format, [a, b, c], mode| format.multiply_add(a, b, c, mode),
         "rcp" => |format, [a, ..], mode| format.divide(1.0, a, mode),

@@ -21,38 +21,29 @@ pub(super) fn arithmetic<'a>(
     if carry_out || matches!(opcode, "addc" | "subc" | "madc") {
         return with_carry(builder, instruction, ty, carry_out);
     }
-    let (arity, function) = match opcode {
+    let function = match opcode {
         "add" | "sub" if instruction.take("sat") => {
             let sign = if opcode == "add" { 1 } else { -1 };
-            (
-                2,
-                per_lane(move |[a, b, ..]| ty.saturate(ty.value(a) + sign * ty.value(b))),
-            )
+            per_lane(move |[a, b, ..]| ty.saturate(ty.value(a) + sign * ty.value(b)))
         }
-        "add" => (2, vectorized(|[a, b, ..]| a.wrapping_add(b))),
-        "sub" => (2, vectorized(|[a, b, ..]| a.wrapping_sub(b))),
-        "mul" | "mul24" => (2, multiply_add(instruction, ty)?),
-        "mad" | "mad24" => (3, multiply_add(instruction, ty)?),
-        "div" => (2, per_lane(move |[a, b, ..]| divide(ty, a, b).0)),
-        "rem" => (2, per_lane(move |[a, b, ..]| divide(ty, a, b).1)),
-        "neg" => (1, vectorized(|[a, ..]| a.wrapping_neg())),
-        "abs" => (
-            1,
-            vectorized(move |[a, ..]| (ty.extend(a) as i64).unsigned_abs()),
-        ),
-        "min" if instruction.take("relu") => {
-            (2, per_lane(move |[a, b, ..]| ty.max(ty.min(a, b), 0)))
-        }
-        "max" if instruction.take("relu") => {
-            (2, per_lane(move |[a, b, ..]| ty.max(ty.max(a, b), 0)))
-        }
-        "min" => (2, vectorized(move |[a, b, ..]| ty.min(a, b))),
-        "max" => (2, vectorized(move |[a, b, ..]| ty.max(a, b))),
-        "sad" => (
-            3,
-            per_lane(move |[a, b, c, _]| c.wrapping_add(ty.rank(a).abs_diff(ty.rank(b)))),
-        ),
+        "add" => vectorized(|[a, b, ..]| a.wrapping_add(b)),
+        "sub" => vectorized(|[a, b, ..]| a.wrapping_sub(b)),
+        "mul" | "mul24" | "mad" | "mad24" => multiply_add(instruction, ty)?,
+        "div" => per_lane(move |[a, b, ..]| divide(ty, a, b).0),
+        "rem" => per_lane(move |[a, b, ..]| divide(ty, a, b).1),
+        "neg" => vectorized(|[a, ..]| a.wrapping_neg()),
+        "abs" => vectorized(move |[a, ..]| (ty.extend(a) as i64).unsigned_abs()),
+        "min" if instruction.take("relu") => per_lane(move |[a, b, ..]| ty.max(ty.min(a, b), 0)),
+        "max" if instruction.take("relu") => per_lane(move |[a, b, ..]| ty.max(ty.max(a, b), 0)),
+        "min" => vectorized(move |[a, b, ..]| ty.min(a, b)),
+        "max" => vectorized(move |[a, b, ..]| ty.max(a, b)),
+        "sad" => per_lane(move |[a, b, c, _]| c.wrapping_add(ty.rank(a).abs_diff(ty.rank(b)))),
         _ => return Err(Refusal::Unsupported),
+    };
+    let arity = match opcode {
+        "neg" | "abs" => 1,
+        "mad" | "mad24" | "sad" => 3,
+        _ => 2,
     };
     builder.pure(instruction, &[Type::Integer(ty); 3][..arity], function)
 }

@@ -155,7 +155,7 @@ pub(super) fn atomic<'a>(
 }
 
 fn float_sum(format: Float, flush: bool, a: u64, b: u64) -> u64 {
-    let flushed = |bits| if flush { format.flush(bits) } else { bits };
+    let flushed = |bits| format.flush_if(flush, bits);
     let sum = format.widen(flushed(a)) + format.widen(flushed(b));
     flushed(format.narrow(sum, Rounding::Nearest))
 }

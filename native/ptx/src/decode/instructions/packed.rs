@@ -62,20 +62,21 @@ pub(super) fn absolute_difference<'a>(
     let (result, left, right) = (part()?, part()?, part()?);
     let (accumulate, saturate) = (instruction.take("add"), instruction.take("sat"));
     let function = per_lane(move |[a, b, c, _]| {
-        let shifts = (0..count).map(|i| i * bits);
-        let differences = shifts.map(|at| (at, (left.value(a >> at) - right.value(b >> at)).abs()));
-        differences.fold(if accumulate { c } else { 0 }, |total, (at, exact)| {
+        let mut total = if accumulate { c } else { 0 };
+        for at in (0..count).map(|index| index * bits) {
+            let exact = (left.value(a >> at) - right.value(b >> at)).abs();
             let value = if saturate {
                 result.saturate(exact)
             } else {
                 exact as u64
             };
-            total.wrapping_add(if accumulate {
-                value
+            if accumulate {
+                total = total.wrapping_add(value);
             } else {
-                (value & result.mask()) << at
-            })
-        })
+                total |= (value & result.mask()) << at;
+            }
+        }
+        total
     });
     let arity = if count == 1 && !accumulate { 2 } else { 3 };
     builder.pure(instruction, &[Type::U32; 3][..arity], function)

@@ -21,14 +21,17 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphInstantiateWithFlags;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphLaunch;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuIpcGetMemHandle;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuLaunchHostFunc;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuLaunchKernel;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemAllocPitch;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemFree;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyDtoD;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemsetD32Async;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleGetFunction;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleGetTexRef;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleLoadData;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamBeginCapture;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamEndCapture;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuTexRefSetAddress;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuTexRefSetArray;
 import static dev.cuboid.tests.support.ResultCodes.assertCode;
 import static dev.cuboid.tests.support.ResultCodes.assertFails;
@@ -42,6 +45,7 @@ import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUarray;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.driver.CUevent;
+import dev.cuboid.jcuda.driver.CUfunction;
 import dev.cuboid.jcuda.driver.CUgraph;
 import dev.cuboid.jcuda.driver.CUgraphExec;
 import dev.cuboid.jcuda.driver.CUipcMemHandle;
@@ -96,6 +100,14 @@ class ChecksTest {
   }
 
   @Test
+  void aNullPointerIsBlamedOnNoAllocation() {
+    gpu.allocate(40);
+    ok(kernels.ramp(new CUdeviceptr(), 0, 1, null));
+
+    assertLaunchFails(ILLEGAL, "write at 0x0", "no allocation is there");
+  }
+
+  @Test
   void theExplanationReachesOtherThreads() {
     ok(kernels.ramp(gpu.allocate(40), 0, 11, null));
     assertCode(ILLEGAL, gpu.onAnotherThread(JCudaDriver::cuCtxSynchronize));
@@ -130,10 +142,11 @@ class ChecksTest {
   }
 
   @Test
-  void thePaddingCheckCanBeSwitchedOff() {
-    Emulator.setPaddingCheck(false);
+  void thePaddingCheckCanBeSwitchedOffForOneLaunch() {
     CUdeviceptr image = threeByTwo();
+    Emulator.setPaddingCheck(false);
     ok(kernels.ramp(image, 0, 6, null));
+    Emulator.setPaddingCheck(true);
 
     assertArrayEquals(new int[] {0, 1, 2, 3, 4, 5}, gpu.download(image, 6));
   }
@@ -148,6 +161,32 @@ class ChecksTest {
     ok(kernels.launch("fetch", 1, null, Pointer.to(gpu.allocate(4))));
 
     assertLaunchFails(ILLEGAL, "kernel fetch", "its array has been destroyed");
+  }
+
+  @Test
+  void aLinearTextureMayEndInPartOfAnElement() {
+    String ptx =
+        """
+        .global .texref line;
+        .entry second(.param .u64 out) {
+          .reg .b64 address;
+          .reg .b32 r, g, b, a;
+          ld.param.u64 address, [out];
+          tex.1d.v4.f32.s32 {r, g, b, a}, [line, {1}];
+          st.global.b32 [address], r;
+        }
+        """;
+    var module = new CUmodule();
+    var second = new CUfunction();
+    var line = new CUtexref();
+    CUdeviceptr out = gpu.allocate(4);
+    ok(cuModuleLoadData(module, TinyKernels.HEADER + ptx));
+    ok(cuModuleGetFunction(second, module, "second"));
+    ok(cuModuleGetTexRef(line, module, "line"));
+    ok(cuTexRefSetAddress(new long[1], line, gpu.upload(7, 8, 9), 10));
+    ok(cuLaunchKernel(second, 1, 1, 1, 1, 1, 1, 0, null, Pointer.to(Pointer.to(out)), null));
+
+    assertArrayEquals(new int[] {8}, gpu.download(out, 1));
   }
 
   @Test
