@@ -67,7 +67,7 @@ final class Allocator {
     if (shape.storage() == Storage.LAYERED_CUDA_ARRAY) {
       if (!shape.is3D()) {
         throw new IllegalArgumentException(
-            "an Array2D has no layers; use CUDA_ARRAY storage, or a Volume3D");
+            shape + " has no layers; use CUDA_ARRAY storage, or a Volume3D");
       }
       limit = device.maxArrayLayered();
     }

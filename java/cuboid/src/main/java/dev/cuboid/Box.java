@@ -35,10 +35,6 @@ record Box(Memory memory, Region region) {
     return (long) extent().width() * format().bytes();
   }
 
-  boolean isWhole() {
-    return extent().equals(memory.shape().extent());
-  }
-
   /** Of the first element, in linear memory. */
   long address() {
     return memory.base()

@@ -139,8 +139,9 @@ final class Context {
   RuntimeException failure(String call, int code) {
     if (code == CuConst.CUDA_ERROR_CONTEXT_IS_DESTROYED) {
       return new IllegalStateException(
-          "the context of device %d was reset or destroyed, and its objects with it; open the device again"
-              .formatted(ordinal));
+          "the context of device "
+              + ordinal
+              + " was reset or destroyed, and its objects with it; open the device again");
     }
     if (!isFault(code)) {
       return new DriverException(call, code, "");

@@ -2,7 +2,7 @@ package dev.cuboid;
 
 import dev.cuboid.internal.compile.Binary;
 import dev.cuboid.internal.compile.Compilation;
-import dev.cuboid.internal.compile.Images;
+import dev.cuboid.internal.compile.Prebuilt;
 import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.natives.CuConst;
 import dev.cuboid.internal.natives.Devices;
@@ -220,7 +220,7 @@ public final class Device implements AutoCloseable {
 
   /** Loads PTX, a cubin or a fatbin. This needs no NVRTC. */
   public Program load(byte[] image) {
-    return adopt(() -> Images.inspect(image));
+    return adopt(() -> Prebuilt.inspect(image));
   }
 
   /** Loads a file of PTX, a cubin or a fatbin. This needs no NVRTC. */

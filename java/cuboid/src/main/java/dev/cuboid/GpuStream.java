@@ -204,9 +204,9 @@ public final class GpuStream implements AutoCloseable {
   Holds beginQueueing() {
     if (capture == null && context.captures.isThisThreadCapturing()) {
       throw new IllegalStateException(
-          "this thread is capturing a graph, but this call would run now on %s; call it through"
-                  .formatted(this)
-              + " on(stream), with the stream of the capture");
+          "this thread is capturing a graph, but this call would run now on "
+              + this
+              + "; call it through on(stream), with the stream of the capture");
     }
     return begin();
   }

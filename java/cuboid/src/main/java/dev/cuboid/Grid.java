@@ -436,7 +436,7 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
    * @throws IllegalStateException unless this is a whole CUDA array
    */
   public final long arrayHandle() {
-    if (!storage().isArray() || !box.isWhole()) {
+    if (!isWholeArray()) {
       throw new IllegalStateException(
           this + " is not a whole CUDA array; use copy(Storage.CUDA_ARRAY)");
     }
@@ -462,6 +462,11 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
   final Shape shape(Storage storage) {
     int dimensions = this instanceof Volume3D ? 3 : this instanceof Array2D ? 2 : 1;
     return new Shape(extent(), dimensions, box.format(), storage);
+  }
+
+  /** The only slice of a volume is not: its array is still a 3D one. */
+  final boolean isWholeArray() {
+    return storage().isArray() && shape(storage()).equals(box.memory().shape());
   }
 
   private Box linear(String wanted) {

@@ -2,7 +2,6 @@ package dev.cuboid;
 
 import java.util.Objects;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -98,13 +97,17 @@ public final class GridBuilder<G extends Grid> {
     return create(context -> ForeignMemory.array(context, shape, handle));
   }
 
-  /** Allocates an object that {@code initialiser} sets, and leaves nothing behind if that fails. */
-  G buildWith(Consumer<G> initialiser) {
+  interface Contents<G, E extends Exception> {
+    void writeTo(G grid) throws E;
+  }
+
+  /** Allocates an object and sets its elements, and leaves nothing behind if that fails. */
+  <E extends Exception> G buildWith(Contents<G, E> contents) throws E {
     G grid = allocate();
     try {
-      initialiser.accept(grid);
+      contents.writeTo(grid);
       return grid;
-    } catch (RuntimeException | Error failure) {
+    } catch (Throwable failure) {
       grid.close();
       throw failure;
     }

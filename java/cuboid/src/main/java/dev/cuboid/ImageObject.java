@@ -95,14 +95,12 @@ final class ImageObject {
 
   /** Returns the {@code CUarray}. The hardware cannot be shown just a part or a slice of one. */
   static long wholeArray(Grid grid, String user) {
-    Box box = grid.box;
-    boolean isSlice = box.memory().shape().is3D() && !(grid instanceof Volume3D);
-    if (!box.storage().isArray() || !box.isWhole() || isSlice) {
+    if (!grid.isWholeArray()) {
       throw new IllegalArgumentException(
           "%s needs a whole CUDA array, but this is %s; use copy(Storage.CUDA_ARRAY)"
               .formatted(user, grid));
     }
-    return box.memory().base();
+    return grid.box.memory().base();
   }
 
   private static Kind byShape(Grid grid, Kind flat, Kind solid, Kind layered) {

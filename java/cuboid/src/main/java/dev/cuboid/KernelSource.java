@@ -10,7 +10,8 @@ import java.util.List;
  * CUDA C++ with what it takes to compile it. Immutable. It can always include {@code cuboid.cuh}.
  *
  * <pre>{@code
- * KernelSource source = KernelSource.of(text).withOptions("-DRADIUS=3").withInstantiation("blur<float>");
+ * KernelSource source =
+ *     KernelSource.of(text).withOptions("-DRADIUS=3").withInstantiation("blur<float>");
  * Kernel blur = gpu.compile(source).kernel("blur<float>");
  * }</pre>
  */

@@ -160,6 +160,7 @@ public final class Program implements AutoCloseable {
    * Its memory stays allocated until the name is bound again or the program is closed.
    *
    * @throws IllegalArgumentException as {@link Grid#texture} does, or if there is no such name
+   * @throws DriverException after which the name may be bound to the grid with its old sampling
    */
   public void bindTexture(String name, Grid grid, Sampling sampling) {
     inOrder(

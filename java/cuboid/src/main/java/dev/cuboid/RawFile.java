@@ -114,8 +114,6 @@ public final class RawFile {
           .withElementType(format.type())
           .withChannels(format.channels())
           .buildWith(volume -> exchange(true, file, volume, 0, 0, 0));
-    } catch (UncheckedIOException failure) {
-      throw failure.getCause();
     }
   }
 
@@ -129,12 +127,14 @@ public final class RawFile {
   public void readInto(Grid target, int x, int y, int z) throws IOException {
     try (FileChannel file = openChecked()) {
       exchange(true, file, target, x, y, z);
-    } catch (UncheckedIOException failure) {
-      throw failure.getCause();
     }
   }
 
-  /** Writes a grid as a file with no header, which replaces any old one only when complete. */
+  /**
+   * Writes a grid as the file, which replaces any old one only when complete.
+   *
+   * @throws IllegalArgumentException if this description has a header
+   */
   public void write(Grid source) throws IOException {
     write(source, new byte[0]);
   }
@@ -165,8 +165,6 @@ public final class RawFile {
   public void writeInPlace(Grid source, int x, int y, int z) throws IOException {
     try (FileChannel file = openChecked(StandardOpenOption.WRITE)) {
       exchange(false, file, source, x, y, z);
-    } catch (UncheckedIOException failure) {
-      throw failure.getCause();
     }
   }
 
@@ -189,15 +187,20 @@ public final class RawFile {
     }
   }
 
-  /** Copies between a grid and a box of the file. Fails with {@link UncheckedIOException}. */
-  void exchange(boolean upload, FileChannel file, Grid grid, int x, int y, int z) {
+  /** Copies between a grid and a box of the file. */
+  void exchange(boolean upload, FileChannel file, Grid grid, int x, int y, int z)
+      throws IOException {
     if (!grid.box.format().equals(format)) {
       throw new IllegalArgumentException(
           "%s does not have the elements of %s".formatted(grid, this));
     }
     Rows rows = Region.all(extent).part(x, y, z, grid.extent()).rowsIn(extent, format, headerBytes);
     FileBox host = new FileBox(file, format.type().javaType(), byteOrder, rows);
-    grid.exchange(upload, host, grid.box);
+    try {
+      grid.exchange(upload, host, grid.box);
+    } catch (UncheckedIOException failure) {
+      throw failure.getCause();
+    }
   }
 
   @Override

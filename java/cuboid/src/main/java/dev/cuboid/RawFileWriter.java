@@ -5,7 +5,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -64,11 +63,7 @@ public final class RawFileWriter implements Closeable {
 
   /** Writes a grid as the box of the file that starts at the given position. */
   public void write(Grid source, int x, int y, int z) throws IOException {
-    try {
-      description.exchange(false, file, source, x, y, z);
-    } catch (UncheckedIOException failure) {
-      throw failure.getCause();
-    }
+    description.exchange(false, file, source, x, y, z);
   }
 
   /** Returns the hidden file, which other processes may {@linkplain RawFile#writeInPlace fill}. */

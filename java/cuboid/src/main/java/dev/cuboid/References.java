@@ -17,40 +17,38 @@ final class References implements AutoCloseable {
     this.context = context;
   }
 
-  void bindTexture(String name, long reference, Grid grid, Sampling sampling) {
-    bind(
-        name,
-        grid,
-        () -> {
-          TexturePlan plan = TexturePlan.of(grid, sampling);
-          try (Scratch scratch = Scratch.open()) {
-            setMemory(reference, plan, scratch);
-            setSampling(reference, plan, scratch);
-          }
-        });
+  /** The grid is held from the moment that the reference points at it, whatever fails later. */
+  synchronized void bindTexture(String name, long reference, Grid grid, Sampling sampling) {
+    try (Holds holds = hold(grid);
+        Scratch scratch = Scratch.open()) {
+      TexturePlan plan = TexturePlan.of(grid, sampling);
+      setMemory(reference, plan, scratch);
+      replace(name, holds);
+      setSampling(reference, plan, scratch);
+    }
   }
 
-  void bindSurface(String name, long reference, Grid grid) {
-    bind(
-        name,
-        grid,
-        () -> {
-          long array = ImageObject.wholeArray(grid, "a surface");
-          context.check(
-              "cuSurfRefSetArray",
-              CuInContext.cuSurfRefSetArray(context.handle, context.id, reference, array, 0));
-        });
+  synchronized void bindSurface(String name, long reference, Grid grid) {
+    try (Holds holds = hold(grid)) {
+      long array = ImageObject.wholeArray(grid, "a surface");
+      context.check(
+          "cuSurfRefSetArray",
+          CuInContext.cuSurfRefSetArray(context.handle, context.id, reference, array, 0));
+      replace(name, holds);
+    }
   }
 
-  private synchronized void bind(String name, Grid grid, Runnable set) {
+  private Holds hold(Grid grid) {
     context.requireSame(grid.box.context(), grid, "the program");
-    try (Holds holds = new Holds()) {
-      holds.add(grid.box.lifetime());
-      set.run();
-      Holds replaced = bound.put(name, holds.transfer());
-      if (replaced != null) {
-        replaced.close();
-      }
+    Holds holds = new Holds();
+    holds.add(grid.box.lifetime());
+    return holds;
+  }
+
+  private void replace(String name, Holds holds) {
+    Holds replaced = bound.put(name, holds.transfer());
+    if (replaced != null) {
+      replaced.close();
     }
   }
 

@@ -10,7 +10,7 @@ record Region(int x, int y, int z, Extent extent) {
   }
 
   /** The part of this region that starts at a position counted from its own origin. */
-  Region part(long dx, long dy, long dz, Extent size) {
+  Region part(int dx, int dy, int dz, Extent size) {
     if (!fits(dx, size.width(), extent.width())
         || !fits(dy, size.height(), extent.height())
         || !fits(dz, size.depth(), extent.depth())) {
@@ -18,10 +18,10 @@ record Region(int x, int y, int z, Extent extent) {
       String what = size.elements() == 1 ? "(" + origin + ")" : size + " at (" + origin + ")";
       throw new IndexOutOfBoundsException(what + " is not inside " + extent);
     }
-    return new Region(x + (int) dx, y + (int) dy, z + (int) dz, size);
+    return new Region(x + dx, y + dy, z + dz, size);
   }
 
-  private static boolean fits(long start, int length, int limit) {
+  private static boolean fits(int start, int length, int limit) {
     return start >= 0 && start <= limit - length;
   }
 

@@ -16,7 +16,10 @@ public final class Sampling {
     BORDER,
     /** The grid, repeated. Needs {@link Sampling#withNormalizedCoordinates}. */
     WRAP,
-    /** The grid and its mirror image in turn. Needs {@link Sampling#withNormalizedCoordinates}. */
+    /**
+     * The grid and its mirror image in turn, so the edge element appears twice, as in {@link
+     * Boundary#REFLECT}. Needs {@link Sampling#withNormalizedCoordinates}.
+     */
     MIRROR
   }
 

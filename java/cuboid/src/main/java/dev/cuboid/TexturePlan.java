@@ -21,8 +21,9 @@ record TexturePlan(Box box, Sampling sampling, long pitch) {
     for (AddressMode mode : List.of(AddressMode.WRAP, AddressMode.MIRROR)) {
       if (sampling.modes.contains(mode) && !sampling.normalizesCoordinates) {
         throw new IllegalArgumentException(
-            "the hardware treats %s as CLAMP unless coordinates are normalized; add".formatted(mode)
-                + " withNormalizedCoordinates()");
+            "the hardware treats "
+                + mode
+                + " as CLAMP unless coordinates are normalized; add withNormalizedCoordinates()");
       }
     }
     if (grid instanceof Volume3D || grid.storage().isArray()) {
@@ -40,8 +41,9 @@ record TexturePlan(Box box, Sampling sampling, long pitch) {
     boolean canNormalize = !isFloat(type) && type.bytes() < Integer.BYTES;
     if (sampling.normalizesValues && !canNormalize) {
       throw new IllegalArgumentException(
-          "the hardware normalizes only 8- and 16-bit integers, not %s; leave out".formatted(type)
-              + " withNormalizedValues()");
+          "the hardware normalizes only 8- and 16-bit integers, not "
+              + type
+              + "; leave out withNormalizedValues()");
     }
     if (sampling.isLinear && !isFloat(type) && !sampling.normalizesValues) {
       throw new IllegalArgumentException(

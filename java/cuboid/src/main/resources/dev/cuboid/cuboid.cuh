@@ -108,6 +108,8 @@ struct Surface2D : detail::Sized<CuboidImage> {
   __device__ void write(int x, int y, Element value) const {
     surf2Dwrite(value, raw.handle, x * int(sizeof(Element)), y);
   }
+  __device__ Element read(int2 p) const { return read(p.x, p.y); }
+  __device__ void write(int2 p, Element value) const { write(p.x, p.y, value); }
 };
 
 template <class Element>
@@ -118,6 +120,8 @@ struct Surface3D : detail::Sized<CuboidImage> {
   __device__ void write(int x, int y, int z, Element value) const {
     surf3Dwrite(value, raw.handle, x * int(sizeof(Element)), y, z);
   }
+  __device__ Element read(int3 p) const { return read(p.x, p.y, p.z); }
+  __device__ void write(int3 p, Element value) const { write(p.x, p.y, p.z, value); }
 };
 
 template <class Element>
@@ -128,6 +132,8 @@ struct SurfaceLayered : detail::Sized<CuboidImage> {
   __device__ void write(int x, int y, int layer, Element value) const {
     surf2DLayeredwrite(value, raw.handle, x * int(sizeof(Element)), y, layer);
   }
+  __device__ Element read(int3 p) const { return read(p.x, p.y, p.z); }
+  __device__ void write(int3 p, Element value) const { write(p.x, p.y, p.z, value); }
 };
 
 }  // namespace cuboid

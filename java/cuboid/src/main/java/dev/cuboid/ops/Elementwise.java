@@ -31,16 +31,16 @@ final class Elementwise {
   static void evaluate(List<Grid> inputs, Grid out, Formula formula) {
     List<Grid> operands = Stream.concat(inputs.stream(), Stream.of(out)).toList();
     operands.forEach(operand -> Operands.requireAlike(operand, out));
+    String types = operands.stream().map(grid -> grid.elementType().name()).collect(joining(", "));
     String definitions =
-        "#define REAL "
-            + Precision.of(operands).cudaName
-            + "\n#define TYPES "
-            + operands.stream().map(grid -> grid.elementType().name()).collect(joining(", "))
-            + "\n#define NUMBERS "
-            + formula.numbers().length
-            + "\n#define FORMULA "
-            + formula.code()
-            + "\n";
+        """
+        #define REAL %s
+        #define TYPES %s
+        #define NUMBERS %s
+        #define FORMULA %s
+        """
+            .formatted(
+                Precision.of(operands).cudaName, types, formula.numbers().length, formula.code());
     Workspace.write(
         out,
         (workspace, target) -> {

@@ -24,7 +24,8 @@ import java.util.List;
  * number, the even one in a tie, and clamped to the type's range. NaN becomes 0.
  *
  * <p><b>Order.</b> Work is queued on the output's {@linkplain Grid#stream() stream}, and can be
- * captured in a graph. The statistics instead run on the input's stream, and wait for it.
+ * captured in a graph. The statistics instead run on the input's stream and wait for it, so they
+ * cannot be captured.
  */
 public final class Ops {
   private Ops() {}
@@ -142,19 +143,19 @@ public final class Ops {
     new Resampling(transform, interpolation, boundary).apply(in, out);
   }
 
-  /** Returns the least value of any channel, or NaN if there is one. */
+  /** Returns the least value of any channel, or NaN if any value is. */
   public static double min(Grid in) {
     return Reductions.reduce(in, Projection.MIN);
   }
 
-  /** Returns the greatest value of any channel, or NaN if there is one. */
+  /** Returns the greatest value of any channel, or NaN if any value is. */
   public static double max(Grid in) {
     return Reductions.reduce(in, Projection.MAX);
   }
 
   /**
-   * Returns the sum of all channels of all elements, or NaN if one is. They are added in double
-   * precision, in an order that only the extent and the channels decide.
+   * Returns the sum of all channels of all elements, or NaN if any value is. They are added in
+   * double precision, in an order that only the extent and the channels decide.
    */
   public static double sum(Grid in) {
     return Reductions.reduce(in, Projection.SUM);

@@ -21,24 +21,24 @@ public final class Compilation {
   /** Looks in the cache first. Throws {@link NvrtcException} if the source does not compile. */
   public static Binary run(Source given, Architecture architecture) {
     Source source = Headers.addTo(LegacyTextures.applyTo(given));
-    Optional<DiskCache> cache =
-        Settings.cacheFolder().map(folder -> new DiskCache(folder, Settings.cacheBytes()));
-    Optional<String> key = cache.flatMap(present -> CacheKey.of(source, architecture));
-    if (cache.isEmpty() || key.isEmpty()) {
-      return compile(source, architecture);
+    return Settings.cacheFolder()
+        .map(folder -> new DiskCache(folder, Settings.cacheBytes()))
+        .map(cache -> compileThrough(cache, source, architecture))
+        .orElseGet(() -> compile(source, architecture));
+  }
+
+  private static Binary compileThrough(DiskCache cache, Source source, Architecture architecture) {
+    Optional<String> key = CacheKey.of(source, architecture);
+    Optional<Binary> cached = key.flatMap(cache::get);
+    if (cached.isPresent()) {
+      return cached.get();
     }
-    return cache
-        .get()
-        .get(key.get())
-        .orElseGet(
-            () -> {
-              Binary binary = compile(source, architecture);
-              // A file may have been saved meanwhile, and then the result belongs to neither key.
-              if (key.equals(CacheKey.of(source, architecture))) {
-                cache.get().put(key.get(), binary);
-              }
-              return binary;
-            });
+    Binary binary = compile(source, architecture);
+    // A file may have been saved meanwhile, and then the result belongs to neither key.
+    if (key.isPresent() && key.equals(CacheKey.of(source, architecture))) {
+      cache.put(key.get(), binary);
+    }
+    return binary;
   }
 
   private static Binary compile(Source source, Architecture architecture) {

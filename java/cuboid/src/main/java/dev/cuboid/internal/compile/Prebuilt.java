@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Map;
 
 /** Takes in code that was compiled elsewhere. */
-public final class Images {
+public final class Prebuilt {
   private static final int ELF_MAGIC = 0x464c457f;
   private static final int FATBIN_MAGIC = 0xba55ed50;
   private static final int ELF_HEADER_BYTES = 64;
   private static final int FATBIN_HEADER_BYTES = 16;
 
-  private Images() {}
+  private Prebuilt() {}
 
   /** Tells PTX from a cubin or fatbin by its first bytes. */
   public static Binary inspect(byte[] image) {
