@@ -2,10 +2,9 @@ package dev.cuboid.tests.launch;
 
 import static dev.cuboid.tests.launch.Fixtures.ONE;
 import static dev.cuboid.tests.launch.Fixtures.SCALE;
-import static dev.cuboid.tests.launch.Fixtures.assertFails;
-import static dev.cuboid.tests.launch.Fixtures.assertRefused;
-import static dev.cuboid.tests.launch.Fixtures.filled;
-import static dev.cuboid.tests.launch.Fixtures.ramp;
+import static dev.cuboid.tests.support.Floats.filled;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -168,6 +167,6 @@ class ArgumentsTest {
   void aClosedArgumentIsRefused(Device gpu) {
     Array2D image = Array2D.zeros(gpu, 2, 2);
     image.close();
-    assertFails(IllegalStateException.class, () -> launch("flat", image), "argument 1", "closed");
+    assertRefused(IllegalStateException.class, () -> launch("flat", image), "argument 1", "closed");
   }
 }

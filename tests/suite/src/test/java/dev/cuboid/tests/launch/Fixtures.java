@@ -1,11 +1,6 @@
 package dev.cuboid.tests.launch;
 
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
 import dev.cuboid.Extent;
-import java.util.Arrays;
-import org.junit.jupiter.api.function.Executable;
 
 /** What the tests of kernels share. */
 final class Fixtures {
@@ -21,33 +16,4 @@ final class Fixtures {
       """;
 
   private Fixtures() {}
-
-  static float[] ramp(int length) {
-    return ramp(length, 1);
-  }
-
-  static float[] ramp(int length, float step) {
-    float[] values = new float[length];
-    for (int i = 0; i < length; i++) {
-      values[i] = i * step;
-    }
-    return values;
-  }
-
-  static float[] filled(int length, float value) {
-    float[] values = new float[length];
-    Arrays.fill(values, value);
-    return values;
-  }
-
-  static void assertRefused(Executable call, String... phrases) {
-    assertFails(IllegalArgumentException.class, call, phrases);
-  }
-
-  static void assertFails(Class<? extends Throwable> type, Executable call, String... phrases) {
-    String message = assertThrows(type, call).getMessage();
-    for (String phrase : phrases) {
-      assertTrue(message.contains(phrase), () -> "no \"" + phrase + "\" in: " + message);
-    }
-  }
 }

@@ -2,10 +2,9 @@ package dev.cuboid.tests.launch;
 
 import static dev.cuboid.tests.launch.Fixtures.ONE;
 import static dev.cuboid.tests.launch.Fixtures.SCALE;
-import static dev.cuboid.tests.launch.Fixtures.assertFails;
-import static dev.cuboid.tests.launch.Fixtures.assertRefused;
-import static dev.cuboid.tests.launch.Fixtures.filled;
-import static dev.cuboid.tests.launch.Fixtures.ramp;
+import static dev.cuboid.tests.support.Floats.filled;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -130,7 +129,7 @@ class GraphsTest {
                     () -> program.setConstant("c", 1),
                     () -> twice(gpu.defaultStream()),
                     () -> volume.fill(0))) {
-              assertFails(IllegalStateException.class, illegal::run, "captur");
+              assertRefused(IllegalStateException.class, illegal::run, "captur");
             }
             twice(stream);
           };
@@ -155,7 +154,7 @@ class GraphsTest {
         };
     assertRefused(() -> gpu.capture(work), "missing");
     assertEquals(before, gpu.allocatedMemory());
-    assertFails(IllegalStateException.class, () -> twice(escaped.get(0)), "capture", "closed");
+    assertRefused(IllegalStateException.class, () -> twice(escaped.get(0)), "capture", "closed");
     gpu.synchronize();
   }
 

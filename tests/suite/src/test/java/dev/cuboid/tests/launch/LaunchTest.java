@@ -2,10 +2,9 @@ package dev.cuboid.tests.launch;
 
 import static dev.cuboid.tests.launch.Fixtures.ONE;
 import static dev.cuboid.tests.launch.Fixtures.SCALE;
-import static dev.cuboid.tests.launch.Fixtures.assertFails;
-import static dev.cuboid.tests.launch.Fixtures.assertRefused;
-import static dev.cuboid.tests.launch.Fixtures.filled;
-import static dev.cuboid.tests.launch.Fixtures.ramp;
+import static dev.cuboid.tests.support.Floats.filled;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -191,6 +190,6 @@ class LaunchTest {
     try (Device gpu = Device.open()) {
       nothing = gpu.compile(COUNT).kernel("nothing");
     }
-    assertFails(IllegalStateException.class, () -> nothing.launch(ONE), "Program is closed");
+    assertRefused(IllegalStateException.class, () -> nothing.launch(ONE), "Program is closed");
   }
 }

@@ -1,6 +1,6 @@
 package dev.cuboid.tests.launch;
 
-import static dev.cuboid.tests.launch.Fixtures.assertRefused;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 

@@ -2,9 +2,8 @@ package dev.cuboid.tests.launch;
 
 import static dev.cuboid.tests.launch.Fixtures.ONE;
 import static dev.cuboid.tests.launch.Fixtures.SCALE;
-import static dev.cuboid.tests.launch.Fixtures.assertFails;
-import static dev.cuboid.tests.launch.Fixtures.assertRefused;
-import static dev.cuboid.tests.launch.Fixtures.ramp;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -101,6 +100,18 @@ class ProgramsTest {
     assertRefused(() -> program.kernel("two").launch(ONE, 1L), "float*");
     assertRefused(() -> program.kernel("both"), "overloaded", "_Z4bothi");
     assertRefused(() -> program.kernel("_Z3twoPf\0x"), "no kernel");
+  }
+
+  @Test
+  void kernelsWithInternalLinkageAreFoundToo(Device gpu) {
+    Program program =
+        gpu.compile(
+            """
+            namespace { __global__ void unnamed(float* out) { *out = 1; } }
+            static __global__ void local(float* out) { *out = 2; }
+            """);
+    assertEquals(1, result(gpu, program.kernel("unnamed")));
+    assertEquals(2, result(gpu, program.kernel("local")));
   }
 
   @Test
@@ -232,6 +243,6 @@ class ProgramsTest {
     assertRefused(() -> gpu.load(new byte[0]), "not PTX");
     assertRefused(() -> gpu.load(SET.getBytes(UTF_8)), "compile()");
     String wrong = ".version 8.0\n.target sm_75\n.address_size 64\n.entry k() { bogus; }";
-    assertFails(DriverException.class, () -> gpu.load(wrong.getBytes(UTF_8)), "line 4");
+    assertRefused(DriverException.class, () -> gpu.load(wrong.getBytes(UTF_8)), "line 4");
   }
 }

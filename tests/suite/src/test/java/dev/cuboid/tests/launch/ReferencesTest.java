@@ -1,18 +1,22 @@
 package dev.cuboid.tests.launch;
 
 import static dev.cuboid.tests.launch.Fixtures.ONE;
-import static dev.cuboid.tests.launch.Fixtures.assertRefused;
-import static dev.cuboid.tests.launch.Fixtures.ramp;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.cuboid.Array2D;
 import dev.cuboid.Device;
 import dev.cuboid.DeviceBuffer;
+import dev.cuboid.DriverException;
 import dev.cuboid.Program;
 import dev.cuboid.Sampling;
 import dev.cuboid.Storage;
+import dev.cuboid.emulator.Emulator;
+import dev.cuboid.jcuda.driver.CUresult;
 import dev.cuboid.junit.CuboidTest;
+import dev.cuboid.tests.support.EmulatorOnly;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -66,5 +70,28 @@ class ReferencesTest {
       assertEquals(3, out.get(0));
     }
     assertEquals(before, gpu.allocatedMemory());
+  }
+
+  @Test
+  @EmulatorOnly
+  void aBindingThatFailsHalfWayLeavesNoDanglingReference(Device gpu) {
+    Program program = gpu.compile(SOURCE);
+    try (Array2D first = Array2D.of(gpu, ramp(4), 2, 2);
+        DeviceBuffer out = DeviceBuffer.zeros(gpu, 1)) {
+      boolean bound = false;
+      for (int call = 1; !bound; call++) {
+        program.bindTexture("tex", first, Sampling.nearest());
+        try (Array2D second = first.copy(Storage.CUDA_ARRAY)) {
+          Emulator.failCall(call);
+          program.bindTexture("tex", second, Sampling.nearest());
+          bound = Emulator.cancelFailure();
+        } catch (DriverException injected) {
+          assertEquals(CUresult.CUDA_ERROR_UNKNOWN, injected.code());
+        }
+        out.fill(-1);
+        program.kernel("fetch").launch(ONE, out, 1f, 1f);
+        assertEquals(3, out.get(0), "after a failure of call " + call);
+      }
+    }
   }
 }

@@ -2,10 +2,9 @@ package dev.cuboid.tests.launch;
 
 import static dev.cuboid.tests.launch.Fixtures.ONE;
 import static dev.cuboid.tests.launch.Fixtures.SCALE;
-import static dev.cuboid.tests.launch.Fixtures.assertFails;
-import static dev.cuboid.tests.launch.Fixtures.assertRefused;
-import static dev.cuboid.tests.launch.Fixtures.filled;
-import static dev.cuboid.tests.launch.Fixtures.ramp;
+import static dev.cuboid.tests.support.Floats.filled;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -149,7 +148,7 @@ class StreamsTest {
       volume.close();
       stream.close();
       gpu.close();
-      assertFails(IllegalStateException.class, () -> multiply(stream, 2), "closed");
+      assertRefused(IllegalStateException.class, () -> multiply(stream, 2), "closed");
     }
     done.join();
     assertArrayEquals(ramp(LENGTH, 2), result);
@@ -252,7 +251,7 @@ class StreamsTest {
         assertFaults(stream.whenDone());
         assertFaults(data.on(stream).downloadAsync(new float[4]));
         assertFaults(stream.whenDone());
-        assertFails(DriverException.class, stream::synchronize, "ILLEGAL_ADDRESS");
+        assertRefused(DriverException.class, stream::synchronize, "ILLEGAL_ADDRESS");
       }
     }
 

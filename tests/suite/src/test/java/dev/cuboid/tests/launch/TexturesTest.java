@@ -1,10 +1,9 @@
 package dev.cuboid.tests.launch;
 
 import static dev.cuboid.tests.launch.Fixtures.ONE;
-import static dev.cuboid.tests.launch.Fixtures.assertFails;
-import static dev.cuboid.tests.launch.Fixtures.assertRefused;
-import static dev.cuboid.tests.launch.Fixtures.filled;
-import static dev.cuboid.tests.launch.Fixtures.ramp;
+import static dev.cuboid.tests.support.Floats.filled;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -51,11 +50,11 @@ class TexturesTest {
       }
       __global__ void twice2D(cuboid::Surface2D<float> s) {
         int2 p = cuboid::index2D();
-        if (s.contains(p)) s.write(p.x, p.y, 2 * s.read(p.x, p.y));
+        if (s.contains(p)) s.write(p, 2 * s.read(p));
       }
       template <class Surface> __global__ void twice(Surface s) {
         int3 p = cuboid::index3D();
-        if (s.contains(p)) s.write(p.x, p.y, p.z, 2 * s.read(p.x, p.y, p.z));
+        if (s.contains(p)) s.write(p, 2 * s.read(p));
       }\
       """;
   private static final String TWICE_3D = "twice<cuboid::Surface3D<float>>";
@@ -257,8 +256,8 @@ class TexturesTest {
     Array2D image = Array2D.zeros(gpu, 2, 2);
     try (Texture texture = image.texture(Sampling.nearest())) {
       image.close();
-      assertFails(IllegalStateException.class, () -> result("flat", texture, 0f, 0f), "closed");
-      assertFails(IllegalStateException.class, texture::handle, "closed");
+      assertRefused(IllegalStateException.class, () -> result("flat", texture, 0f, 0f), "closed");
+      assertRefused(IllegalStateException.class, texture::handle, "closed");
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.cuboid.tests.objects;
 
-import static dev.cuboid.tests.objects.Fixtures.assertRefused;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -74,10 +74,9 @@ class DemoTest {
 
   @Test
   void mistakesAreNamed() {
-    var bad = IllegalArgumentException.class;
-    assertRefused(bad, () -> run("a.raw"), "WIDTH is missing", "usage");
-    assertRefused(bad, () -> run("a.raw", "1", "x", "1", "uint8"), "\"x\"");
-    assertRefused(bad, () -> run("a.raw", "1", "1", "1", "float"), "\"float\"", "float32");
-    assertRefused(bad, () -> run("a.raw", "1", "1", "1", "int8", "--header"), "BYTES is missing");
+    assertRefused(() -> run("a.raw"), "WIDTH is missing", "usage");
+    assertRefused(() -> run("a.raw", "1", "x", "1", "uint8"), "\"x\"");
+    assertRefused(() -> run("a.raw", "1", "1", "1", "float"), "\"float\"", "float32");
+    assertRefused(() -> run("a.raw", "1", "1", "1", "int8", "--header"), "BYTES is missing");
   }
 }

@@ -1,15 +1,17 @@
 package dev.cuboid.tests.objects;
 
-import static dev.cuboid.tests.objects.Fixtures.assertRefused;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.cuboid.Array2D;
 import dev.cuboid.Device;
+import dev.cuboid.DeviceBuffer;
 import dev.cuboid.ElementType;
 import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
 import dev.cuboid.junit.CuboidTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -31,8 +33,7 @@ class ElementValuesTest {
       image.fill(1);
       image.set(2, 1, least, most);
       for (double value : new double[] {least - 1, most + 1, 0.5, Double.NaN}) {
-        assertRefused(
-            IllegalArgumentException.class, () -> image.fill(value), type.name(), "" + value);
+        assertRefused(() -> image.fill(value), type.name(), "" + value);
       }
       assertEquals(least, image.get(2, 1, 0));
       assertEquals(most, image.get(2, 1, 1));
@@ -82,6 +83,17 @@ class ElementValuesTest {
         expected[i] = x % 2100 != 0 && y % 6 != 0 && z % 4 != 0 ? 1 + i % 4 : 0;
       }
       assertArrayEquals(expected, volume.toFloatArray());
+    }
+  }
+
+  @Test
+  void aBufferHasTheElementAccessOfTheOtherGrids(Device gpu) {
+    try (DeviceBuffer pairs = DeviceBuffer.builder(gpu, 3).withChannels(2).build();
+        DeviceBuffer like = DeviceBuffer.like(pairs)) {
+      pairs.set(1, 5, 6);
+      pairs.copyTo(like);
+      assertEquals(6, like.get(1, 1));
+      assertArrayEquals(new float[] {0, 0, 5, 6, 0, 0}, like.toFloatArray());
     }
   }
 }

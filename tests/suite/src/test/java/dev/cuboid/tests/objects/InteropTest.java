@@ -1,8 +1,8 @@
 package dev.cuboid.tests.objects;
 
-import static dev.cuboid.tests.objects.Fixtures.assertRefused;
-import static dev.cuboid.tests.objects.Fixtures.poison;
-import static dev.cuboid.tests.objects.Fixtures.ramp;
+import static dev.cuboid.tests.support.Floats.poison;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -60,8 +60,15 @@ class InteropTest {
   }
 
   @Test
+  void theOnlySliceOfAVolumeIsNoWholeArray(Device gpu) {
+    try (Volume3D thin = Volume3D.builder(gpu, 2, 2, 1).withStorage(Storage.CUDA_ARRAY).build()) {
+      assertEquals(thin.arrayHandle(), thin.region(0, 0, 0, 2, 2, 1).arrayHandle());
+      assertRefused(IllegalStateException.class, thin.slice(0)::arrayHandle, "not a whole");
+    }
+  }
+
+  @Test
   void foreignMemoryIsSharedCheckedAndNotFreed(Device gpu) {
-    var bad = IllegalArgumentException.class;
     CUdeviceptr memory = new CUdeviceptr();
     try (CurrentContext current = gpu.makeCurrent()) {
       assertEquals(0, JCudaDriver.cuMemAlloc(memory, 48));
@@ -73,11 +80,11 @@ class InteropTest {
         wrapped.set(1, 1, 1, 50);
       }
       assertEquals(50, readRaw(gpu, address, 12)[10]);
-      assertRefused(bad, () -> builder.wrap(address, 16), "48 bytes");
-      assertRefused(bad, () -> builder.wrap(address, 4), "not 4");
-      assertRefused(bad, () -> builder.wrap(address + 2, 8), "multiples");
-      assertRefused(bad, () -> builder.wrap(address, 8, 20), "slice pitch 20");
-      assertRefused(bad, () -> builder.wrap(4096, 8), "0x1000");
+      assertRefused(() -> builder.wrap(address, 16), "48 bytes");
+      assertRefused(() -> builder.wrap(address, 4), "not 4");
+      assertRefused(() -> builder.wrap(address + 2, 8), "multiples");
+      assertRefused(() -> builder.wrap(address, 8, 20), "slice pitch 20");
+      assertRefused(() -> builder.wrap(4096, 8), "0x1000");
       assertEquals(0, JCudaDriver.cuMemFree(memory));
     }
   }
@@ -100,10 +107,7 @@ class InteropTest {
       wrapped.upload(ramp(6));
       assertArrayEquals(ramp(6), owner.toFloatArray());
       assertRefused(
-          IllegalArgumentException.class,
-          () -> builder.withChannels(2).wrapArray(owner.arrayHandle()),
-          "1 channels",
-          "2-channel");
+          () -> builder.withChannels(2).wrapArray(owner.arrayHandle()), "1 channels", "2-channel");
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.cuboid.tests.objects;
 
-import static dev.cuboid.tests.objects.Fixtures.assertRefused;
-import static dev.cuboid.tests.objects.Fixtures.ramp;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.cuboid.Array2D;
@@ -71,40 +71,33 @@ class NestedArraysTest {
 
   @Test
   void aRaggedOrNullRowIsNamedAndNothingChanges(Device gpu) {
-    var bad = IllegalArgumentException.class;
     try (Volume3D volume = Volume3D.of(gpu, ramp(4 * 3 * 2), 4, 3, 2)) {
       float[][] rows = new float[3][4];
       rows[2] = new float[5];
-      assertRefused(bad, () -> volume.slice(1).download(rows), "row 2", "float[5]", "float[4]");
+      assertRefused(() -> volume.slice(1).download(rows), "row 2", "float[5]", "float[4]");
       assertArrayEquals(new float[4], rows[0]);
       rows[1] = null;
-      assertRefused(bad, () -> volume.slice(1).upload(rows), "row 1 is null");
+      assertRefused(() -> volume.slice(1).upload(rows), "row 1 is null");
 
       float[][][] slices = new float[2][3][4];
       slices[1][2] = null;
-      assertRefused(bad, () -> volume.upload(slices), "row 2 of slice 1 is null");
-      assertRefused(bad, () -> volume.upload(new float[2][11]), "float[11]", "12 values");
-      assertRefused(bad, () -> volume.upload(new float[3][12]), "3 slices", "4 x 3 x 2");
-      assertRefused(bad, () -> volume.upload(new float[0][]), "slice 0 is missing");
-      assertRefused(bad, () -> HostVolume.ofRows(new String[] {"a"}, 1), "not an array");
+      assertRefused(() -> volume.upload(slices), "row 2 of slice 1 is null");
+      assertRefused(() -> volume.upload(new float[2][11]), "float[11]", "12 values");
+      assertRefused(() -> volume.upload(new float[3][12]), "3 slices", "4 x 3 x 2");
+      assertRefused(() -> volume.upload(new float[0][]), "slice 0 is missing");
+      assertRefused(() -> HostVolume.ofRows(new String[] {"a"}, 1), "not an array");
       assertArrayEquals(ramp(4 * 3 * 2), volume.toFloatArray());
     }
   }
 
   @Test
   void dataIndexedByXFirstIsRefusedWithAHint(Device gpu) {
-    var bad = IllegalArgumentException.class;
     assertRefused(
-        bad,
         () -> Array2D.of(gpu, new float[160][120], 160, 120),
         "float[160][120]",
         "160 x 120",
         "swap");
     assertRefused(
-        bad,
-        () -> Volume3D.of(gpu, new float[4][3][2], 4, 3, 2),
-        "float[4][3][2]",
-        "[z][y][x]",
-        "swap");
+        () -> Volume3D.of(gpu, new float[4][3][2], 4, 3, 2), "float[4][3][2]", "[z][y][x]", "swap");
   }
 }

@@ -1,8 +1,8 @@
 package dev.cuboid.tests.objects;
 
-import static dev.cuboid.tests.objects.Fixtures.assertRefused;
-import static dev.cuboid.tests.objects.Fixtures.poison;
-import static dev.cuboid.tests.objects.Fixtures.ramp;
+import static dev.cuboid.tests.support.Floats.poison;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -79,13 +79,11 @@ class NioBufferTest {
 
   @Test
   void unfitBuffersAreRefused(Device gpu) {
-    var bad = IllegalArgumentException.class;
     try (Array2D image = Array2D.zeros(gpu, 3, 2)) {
-      assertRefused(
-          bad, () -> image.download(FloatBuffer.allocate(6).asReadOnlyBuffer()), "read-only");
-      assertRefused(bad, () -> image.upload(FloatBuffer.allocate(7)), "7 remaining", "6 elements");
-      assertRefused(bad, () -> image.upload(ByteBuffer.allocate(25)), "25 remaining", "24 bytes");
-      assertRefused(bad, () -> image.upload(ShortBuffer.allocate(12)), "short buffer", "FLOAT32");
+      assertRefused(() -> image.download(FloatBuffer.allocate(6).asReadOnlyBuffer()), "read-only");
+      assertRefused(() -> image.upload(FloatBuffer.allocate(7)), "7 remaining", "6 elements");
+      assertRefused(() -> image.upload(ByteBuffer.allocate(25)), "25 remaining", "24 bytes");
+      assertRefused(() -> image.upload(ShortBuffer.allocate(12)), "short buffer", "FLOAT32");
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.cuboid.tests.objects;
 
-import static dev.cuboid.tests.objects.Fixtures.assertRefused;
-import static dev.cuboid.tests.objects.Fixtures.ramp;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -90,9 +90,8 @@ class RawFileTest {
     Path path = Files.write(folder.resolve("a.raw"), new byte[] {7});
     RawFile file = RawFile.of(path, new Extent(2, 2), ElementType.FLOAT32);
     try (Array2D image = Array2D.zeros(gpu, 2, 2)) {
-      var bad = IllegalArgumentException.class;
-      assertRefused(bad, () -> file.withChannels(2).write(image), "2-channel");
-      assertRefused(bad, () -> file.withHeaderBytes(4).write(image), "header of 4 bytes");
+      assertRefused(() -> file.withChannels(2).write(image), "2-channel");
+      assertRefused(() -> file.withHeaderBytes(4).write(image), "header of 4 bytes");
       try (RawFileWriter abandoned = file.newWriter(new byte[0])) {
         abandoned.write(image, 0, 0, 0);
       }
@@ -101,6 +100,20 @@ class RawFileTest {
     }
     assertArrayEquals(new byte[] {7}, Files.readAllBytes(path));
     assertEquals(List.of("a.raw"), files());
+  }
+
+  @Test
+  void othersFillAPartialFileInPlace(Device gpu) throws IOException {
+    RawFile file = RawFile.of(folder.resolve("a.raw"), new Extent(3, 2), ElementType.UINT8);
+    try (Array2D column = Array2D.builder(gpu, 1, 2).withElementType(ElementType.UINT8).build();
+        RawFileWriter writer = file.newWriter(new byte[0])) {
+      column.upload(new byte[] {7, 8});
+      assertThrows(NoSuchFileException.class, () -> file.writeInPlace(column, 1, 0, 0));
+      RawFile.of(writer.partialPath(), file.extent(), ElementType.UINT8)
+          .writeInPlace(column, 1, 0, 0);
+      writer.commit();
+    }
+    assertArrayEquals(new byte[] {0, 7, 0, 0, 8, 0}, Files.readAllBytes(file.path()));
   }
 
   @Test

@@ -1,6 +1,6 @@
 package dev.cuboid.tests.objects;
 
-import static dev.cuboid.tests.objects.Fixtures.ramp;
+import static dev.cuboid.tests.support.Floats.ramp;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.cuboid.Device;

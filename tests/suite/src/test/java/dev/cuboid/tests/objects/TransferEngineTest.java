@@ -1,7 +1,7 @@
 package dev.cuboid.tests.objects;
 
-import static dev.cuboid.tests.objects.Fixtures.poison;
-import static dev.cuboid.tests.objects.Fixtures.ramp;
+import static dev.cuboid.tests.support.Floats.poison;
+import static dev.cuboid.tests.support.Floats.ramp;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;

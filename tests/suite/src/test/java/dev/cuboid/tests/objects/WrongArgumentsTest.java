@@ -1,7 +1,7 @@
 package dev.cuboid.tests.objects;
 
-import static dev.cuboid.tests.objects.Fixtures.assertRefused;
-import static dev.cuboid.tests.objects.Fixtures.ramp;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.cuboid.Array2D;
@@ -16,22 +16,20 @@ import org.junit.jupiter.api.Test;
 
 @CuboidTest
 class WrongArgumentsTest {
-  private static final Class<IllegalArgumentException> BAD = IllegalArgumentException.class;
   private static final Class<IndexOutOfBoundsException> OUTSIDE = IndexOutOfBoundsException.class;
 
   @Test
   void arraysOfTheWrongLengthOrTypeAreRefused(Device gpu) {
     assertRefused(
-        BAD, () -> Array2D.of(gpu, new float[5], 3, 2), "float[5] does not fit 3 x 2 (6 elements)");
-    assertRefused(BAD, () -> HostVolume.of(new float[25], 2, 3, 4), "float[25]", "24 elements");
+        () -> Array2D.of(gpu, new float[5], 3, 2), "float[5] does not fit 3 x 2 (6 elements)");
+    assertRefused(() -> HostVolume.of(new float[25], 2, 3, 4), "float[25]", "24 elements");
     try (Array2D image = Array2D.of(gpu, ramp(6), 3, 2)) {
-      assertRefused(BAD, () -> image.download(new float[7]), "float[7]", "6 elements");
-      assertRefused(BAD, () -> image.upload(new int[6]), "int[6]", "FLOAT32");
-      assertRefused(BAD, () -> image.upload(new byte[24]), "byte[24]", "FLOAT32");
-      assertRefused(BAD, image::toShortArray, "short[]", "FLOAT32");
-      assertRefused(
-          BAD, () -> image.upload(HostVolume.of(new float[6], 2, 3, 1)), "2 x 3", "3 x 2");
-      assertRefused(BAD, () -> image.upload(HostVolume.of(new float[12], 3, 2, 1)), "float[12]");
+      assertRefused(() -> image.download(new float[7]), "float[7]", "6 elements");
+      assertRefused(() -> image.upload(new int[6]), "int[6]", "FLOAT32");
+      assertRefused(() -> image.upload(new byte[24]), "byte[24]", "FLOAT32");
+      assertRefused(image::toShortArray, "short[]", "FLOAT32");
+      assertRefused(() -> image.upload(HostVolume.of(new float[6], 2, 3, 1)), "2 x 3", "3 x 2");
+      assertRefused(() -> image.upload(HostVolume.of(new float[12], 3, 2, 1)), "float[12]");
       assertRefused(OUTSIDE, () -> image.upload(new float[8], 3), "float[8] from offset 3");
       assertRefused(OUTSIDE, () -> image.upload(new float[8], -1), "offset -1");
       assertArrayEquals(ramp(6), image.toFloatArray());
@@ -40,7 +38,7 @@ class WrongArgumentsTest {
 
   @Test
   void anImageTakesOnlyAnExtentOfOneSlice(Device gpu) {
-    assertRefused(BAD, () -> Array2D.builder(gpu, new Extent(3, 2, 5)), "depth 1", "3 x 2 x 5");
+    assertRefused(() -> Array2D.builder(gpu, new Extent(3, 2, 5)), "depth 1", "3 x 2 x 5");
     try (Array2D image = Array2D.builder(gpu, new Extent(3, 2)).build()) {
       assertArrayEquals(new float[6], image.toFloatArray());
     }
@@ -55,10 +53,10 @@ class WrongArgumentsTest {
       assertRefused(OUTSIDE, () -> volume.slice(6), "(0, 0, 6)");
       assertRefused(OUTSIDE, () -> volume.set(0, -1, 0, 1), "(0, -1, 0)");
       assertRefused(OUTSIDE, () -> volume.get(0, 0, 0, 2), "2");
-      assertRefused(BAD, () -> volume.get(0, 0, 0), "2 channels");
-      assertRefused(BAD, () -> volume.fill(1, 2, 3), "3 values", "2-channel");
-      assertRefused(BAD, () -> volume.region(0, 0, 0, 0, 1, 1), "0 x 1");
-      assertRefused(BAD, () -> volume.copyTo(volume.slice(0)), "4 x 5 x 6", "4 x 5 of");
+      assertRefused(() -> volume.get(0, 0, 0), "2 channels");
+      assertRefused(() -> volume.fill(1, 2, 3), "3 values", "2-channel");
+      assertRefused(() -> volume.region(0, 0, 0, 0, 1, 1), "0 x 1");
+      assertRefused(() -> volume.copyTo(volume.slice(0)), "4 x 5 x 6", "4 x 5 of");
     }
   }
 
@@ -66,11 +64,10 @@ class WrongArgumentsTest {
   void sizesPastALimitAreRefusedAtOnce(Device gpu) {
     int most = Integer.MAX_VALUE;
     var array = Volume3D.builder(gpu, 2, 2, 20_000).withStorage(Storage.CUDA_ARRAY);
-    assertRefused(BAD, array::build, "2 x 2 x 20000", "16384");
-    assertRefused(BAD, () -> Volume3D.zeros(gpu, most, most, most), "limit");
-    assertRefused(BAD, () -> Array2D.zeros(gpu, most, 2), "rows of 8589934588 bytes");
+    assertRefused(array::build, "2 x 2 x 20000", "16384");
+    assertRefused(() -> Volume3D.zeros(gpu, most, most, most), "limit");
+    assertRefused(() -> Array2D.zeros(gpu, most, 2), "rows of 8589934588 bytes");
     assertRefused(
-        BAD,
         () -> Volume3D.zeros(gpu, 10_000, 10_000, 10_000),
         "4000000000000 bytes",
         "" + gpu.totalMemory());
@@ -79,12 +76,11 @@ class WrongArgumentsTest {
   @Test
   void impossibleLayoutsAreRefused(Device gpu) {
     var image = Array2D.builder(gpu, 2, 2);
-    assertRefused(BAD, () -> image.withChannels(3), "not 3");
+    assertRefused(() -> image.withChannels(3), "not 3");
     assertRefused(
-        BAD,
         image.withElementType(ElementType.FLOAT64).withStorage(Storage.CUDA_ARRAY)::build,
         "FLOAT64");
-    assertRefused(BAD, image.withStorage(Storage.LAYERED_CUDA_ARRAY)::build, "no layers");
-    assertRefused(BAD, () -> Device.open(Device.count()), "no device " + Device.count());
+    assertRefused(image.withStorage(Storage.LAYERED_CUDA_ARRAY)::build, "no layers");
+    assertRefused(() -> Device.open(Device.count()), "no device " + Device.count());
   }
 }

@@ -16,6 +16,7 @@ import dev.cuboid.ops.Interpolation;
 import dev.cuboid.ops.Ops;
 import dev.cuboid.ops.Projection;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -116,6 +117,20 @@ class OperandsTest extends OperationFixture {
     try (GpuStream stream = gpu.newStream()) {
       Ops.convert(grid, grid.on(stream), 2, 0);
       assertEquals(2 * POISON, Ops.mean(grid.on(stream)));
+    }
+  }
+
+  @Test
+  void aStatisticInACaptureIsRefusedAndRecordsNothing() {
+    long before = gpu.allocatedMemory();
+    Consumer<GpuStream> work =
+        stream -> {
+          try (Volume3D in = Volume3D.builder(gpu, EXTENT).build()) {
+            assertThrows(IllegalStateException.class, () -> Ops.sum(in.on(stream)));
+          }
+        };
+    try (GpuGraph graph = gpu.capture(work)) {
+      assertEquals(before, gpu.allocatedMemory(), "a recorded launch would keep its operands");
     }
   }
 

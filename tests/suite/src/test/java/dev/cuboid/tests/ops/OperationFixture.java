@@ -1,8 +1,5 @@
 package dev.cuboid.tests.ops;
 
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
 import dev.cuboid.Boundary;
 import dev.cuboid.Device;
 import dev.cuboid.ElementType;
@@ -10,6 +7,7 @@ import dev.cuboid.Extent;
 import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
 import dev.cuboid.junit.CuboidTest;
+import dev.cuboid.tests.support.Refusals;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -98,7 +96,6 @@ abstract class OperationFixture {
   }
 
   static void assertRefused(String reason, Executable call) {
-    String message = assertThrows(IllegalArgumentException.class, call).getMessage();
-    assertTrue(message.contains(reason), message);
+    Refusals.assertRefused(call, reason);
   }
 }
