@@ -8,7 +8,10 @@ import dev.cuboid.internal.nvrtc.CudaCompiler;
 import dev.cuboid.internal.nvrtc.LegacyTextures;
 import dev.cuboid.internal.nvrtc.NvrtcException;
 import dev.cuboid.internal.nvrtc.Source;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -64,16 +67,22 @@ public final class Compilation {
     return binary.kernels().stream().map(binary::nameOf).filter(name::equals).count() == 1;
   }
 
+  /**
+   * Takes the symbols from the second compilation: one that mentions an unnamed namespace holds a
+   * hash, which the probe changes.
+   */
   private static Binary withTypes(Binary plain, Compiled result) {
-    List<Signature> kernels =
-        plain.kernels().stream()
-            .map(
-                kernel -> {
-                  String probe = SignatureProbe.expressionFor(plain.nameOf(kernel));
-                  String lowered = result.loweredNames().get(probe);
-                  return lowered == null ? kernel : SignatureProbe.refine(kernel, lowered);
-                })
-            .toList();
-    return new Binary(result.image(), result.log(), kernels, plain.loweredNames());
+    Map<String, String> lowered = result.loweredNames();
+    List<Signature> kernels = new ArrayList<>();
+    for (Signature kernel : plain.kernels()) {
+      String name = plain.nameOf(kernel);
+      String symbol = lowered.getOrDefault(name, kernel.symbol());
+      Signature renamed = new Signature(symbol, kernel.parameters(), kernel.requiredBlock());
+      String probe = lowered.get(SignatureProbe.expressionFor(name));
+      kernels.add(probe == null ? renamed : SignatureProbe.refine(renamed, probe));
+    }
+    Map<String, String> instantiations = new HashMap<>(lowered);
+    instantiations.keySet().retainAll(plain.loweredNames().keySet());
+    return new Binary(result.image(), result.log(), kernels, instantiations);
   }
 }

@@ -104,14 +104,22 @@ class ProgramsTest {
 
   @Test
   void kernelsWithInternalLinkageAreFoundToo(Device gpu) {
-    Program program =
-        gpu.compile(
-            """
-            namespace { __global__ void unnamed(float* out) { *out = 1; } }
-            static __global__ void local(float* out) { *out = 2; }
-            """);
+    String text =
+        """
+        namespace {
+        struct Value { float number; };
+        __global__ void unnamed(float* out) { *out = 1; }
+        template <int N> __global__ void fixed(float* out) { *out = N; }
+        }
+        static __global__ void local(float* out) { *out = 3; }
+        __global__ void taking(float* out, Value value) { *out = value.number; }
+        """;
+    Program program = gpu.compile(KernelSource.of(text).withInstantiation("fixed<2>"));
     assertEquals(1, result(gpu, program.kernel("unnamed")));
-    assertEquals(2, result(gpu, program.kernel("local")));
+    assertEquals(2, result(gpu, program.kernel("fixed<2>")));
+    assertEquals(3, result(gpu, program.kernel("local")));
+    assertEquals(4, result(gpu, program.kernel("taking"), new float[] {4}));
+    assertRefused(() -> program.kernel("unnamed").launch(ONE, 1L), "float*");
   }
 
   @Test
