@@ -30,6 +30,7 @@ pub(crate) struct Job {
     next_piece: Counter,
     open_pieces: Counter,
     failed: AtomicBool,
+    has_company: AtomicBool,
 }
 
 // SAFETY: a slot's memory is touched only through a claimed piece, and pieces are disjoint.
@@ -66,6 +67,7 @@ impl Job {
             next_piece: Counter::default(),
             open_pieces: Counter::default(),
             failed: AtomicBool::new(false),
+            has_company: AtomicBool::new(false),
         }
     }
 
@@ -106,6 +108,17 @@ impl Job {
         self.failed.load(Relaxed)
     }
 
+    /// Tells the job that the workers have other copies to serve as well.
+    pub fn note_company(&self) {
+        self.has_company.store(true, Relaxed);
+    }
+
+    /// In company the workers have no time to demote, and the other copies sweep their caches.
+    fn demotes(&self, chunk: usize) -> bool {
+        let bytes_to_go = (self.chunks.count() - chunk) * self.chunks.largest_bytes();
+        bytes_to_go <= self.plan.demoted_bytes && !self.has_company.load(Relaxed)
+    }
+
     /// Claims one piece and moves it. Returns false if none is open.
     pub fn move_one_piece(&self) -> bool {
         let open = self.open_pieces.0.load(Acquire);
@@ -136,7 +149,7 @@ impl Job {
         };
         // SAFETY: the piece lies within its slot, is ours alone, and `close` waits for it.
         claimed.succeeded = length == 0 || unsafe { self.host.exchange(piece) };
-        if (self.chunks.count() - turn) * self.chunks.largest_bytes() <= self.plan.demoted_bytes {
+        if self.demotes(turn) {
             demote(piece.staging, length);
         }
         true

@@ -100,6 +100,9 @@ impl Posting {
         if posting.0.plan.workers > 0 {
             let mut board = lock(&BOARD);
             board.jobs.push(Arc::clone(&posting.0));
+            if board.jobs.len() > 1 {
+                board.jobs.iter().for_each(|job| job.note_company());
+            }
             board.spare_cores = threads.saturating_sub(board.jobs.len());
             let useful: usize = board.jobs.iter().map(|job| job.plan.workers).sum();
             let wanted = useful.min(board.spare_cores);

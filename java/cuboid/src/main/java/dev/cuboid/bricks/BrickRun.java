@@ -23,6 +23,9 @@ final class BrickRun<G extends Grid, R> {
   /** The strips that each worker may get ahead of a slow one, unless their results take room. */
   private static final int LEAD_PER_WORKER = 4;
 
+  /** The first phase of {@link #meeting}. */
+  private static final int SETTING_UP = 0;
+
   private final Class<G> kind;
   private final Description description;
   private final List<Device> devices;
@@ -34,7 +37,7 @@ final class BrickRun<G extends Grid, R> {
   private final long window;
   private final Schedule<R> schedule;
 
-  /** Workers meet here before the first brick, and again before they free their memory. */
+  /** Its first phase ends when every worker is set up, and its second when all are done. */
   private final Phaser meeting = new Phaser(1);
 
   private @Nullable Results results;
@@ -116,7 +119,8 @@ final class BrickRun<G extends Grid, R> {
 
   private void runWorkers() {
     // If all uploaded at once they would stay in step, and use one direction of the bus at a time.
-    int uploaders = Math.max(1, plan.workersPerDevice() / 2);
+    // One alone would leave the bus idle between its bricks.
+    int uploaders = (plan.workersPerDevice() + 1) / 2;
     List<Semaphore> uploads =
         devices.stream().map(device -> new Semaphore(uploaders, true)).toList();
     Thread[] threads = new Thread[workerCount];
@@ -159,23 +163,25 @@ final class BrickRun<G extends Grid, R> {
 
   private void work(Device device, Semaphore uploads) {
     BrickWorker worker = null;
-    boolean hasMet = false;
+    boolean hasArrived = false;
     try {
       long share = description.deviceBudget / plan.workersPerDevice();
       worker = new BrickWorker(device, plan.brickExtent(), share);
       Workbench<G> bench = new Workbench<>(kind, description, plan.strips, worker);
       BrickReduction<G, R> function = Objects.requireNonNull(setup.setUp(worker), "the function");
-      hasMet = true;
-      meeting.arriveAndAwaitAdvance();
+      hasArrived = true;
+      meeting.arrive();
       for (long index; (index = schedule.claim()) != Schedule.NONE; ) {
         process(index, bench, function, uploads);
       }
     } catch (Exception | Error failure) {
       fail(failure);
     }
-    if (!hasMet) {
-      meeting.arriveAndAwaitAdvance();
+    if (!hasArrived) {
+      meeting.arrive();
     }
+    meeting.awaitAdvance(SETTING_UP);
+    // Freeing waits for the whole device, so nobody does it while others work.
     meeting.arriveAndAwaitAdvance();
     if (worker != null) {
       worker.close(this::fail);
@@ -190,6 +196,7 @@ final class BrickRun<G extends Grid, R> {
     Place current = strip;
     try {
       bench.load(strip, uploads);
+      meeting.awaitAdvance(SETTING_UP);
       for (Place brick : bricks) {
         if (!schedule.goesOn()) {
           return;

@@ -16,8 +16,8 @@ import java.util.function.Consumer;
  */
 public final class BrickWorker {
   /**
-   * Prepares a worker: compiles its kernels and allocates what it needs. No brick starts until
-   * every worker is ready.
+   * Prepares a worker: compiles its kernels and allocates what it needs. No brick is worked on
+   * until every worker is ready.
    *
    * @param <F> a {@link BrickFunction} or a {@link BrickReduction}
    */
