@@ -1,6 +1,5 @@
 package dev.cuboid;
 
-import dev.cuboid.internal.launch.Blocks;
 import dev.cuboid.internal.launch.Signature;
 import dev.cuboid.internal.natives.Scratch;
 import java.util.Objects;
@@ -55,12 +54,7 @@ public final class Kernel {
    * must ignore the threads beyond it.
    */
   public void launch(Extent threads, @Nullable Object... arguments) {
-    Signature signature = function.signature;
-    Extent block = signature == null ? null : signature.requiredBlock();
-    if (block == null) {
-      block = Blocks.choose(threads, function.mostThreads);
-    }
-    launch(LaunchConfig.covering(threads, block), arguments);
+    launch(function.covering(threads), arguments);
   }
 
   /** Launches a given grid of blocks. */

@@ -1,5 +1,6 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.launch.Blocks;
 import dev.cuboid.internal.launch.Kind;
 import dev.cuboid.internal.launch.Parameter;
 import dev.cuboid.internal.launch.Signature;
@@ -26,6 +27,11 @@ final class KernelFunction {
   private final Context context;
   private final long handle;
   private volatile int sharedBytesAllowed;
+
+  /** Most launches repeat the one before. Threads may race for this, as it is immutable. */
+  private @Nullable Covering lastCovering;
+
+  private record Covering(Extent threads, LaunchConfig config) {}
 
   KernelFunction(Program program, String name, long handle, @Nullable Signature known) {
     this.program = program;
@@ -66,6 +72,18 @@ final class KernelFunction {
                 (int) scratch.getLong(offset), (int) scratch.getLong(size), Kind.UNKNOWN));
       }
     }
+  }
+
+  /** The grid and block for at least one thread at each position of an extent. */
+  LaunchConfig covering(Extent threads) {
+    Covering last = lastCovering;
+    if (last == null || !last.threads().equals(threads)) {
+      Extent required = signature == null ? null : signature.requiredBlock();
+      Extent block = required != null ? required : Blocks.choose(threads, mostThreads);
+      last = new Covering(threads, LaunchConfig.covering(threads, block));
+      lastCovering = last;
+    }
+    return last.config();
   }
 
   /** Checks a launch against this kernel's limits, and raises that on shared memory if need be. */
