@@ -51,8 +51,8 @@ final class LaunchBenchmark {
       }\
       """;
 
-  private static final int BATCH = 4_000;
-  private static final int WARM_UP_PASSES = 3;
+  private static final int BATCH = 1_000;
+  private static final int WARM_UP_PASSES = 2;
 
   record Step(float unused, int size) {}
 

@@ -6,9 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Times contenders in turns, so that drift in the machine falls on all of them alike. */
 final class Timing {
-  private static final int ROUNDS = 3;
+  private static final int LEAST_ROUNDS = 3;
   private static final long WARM_UP_NANOS = 100_000_000;
-  private static final long TURN_NANOS = 40_000_000;
+  private static final long TURN_NANOS = 20_000_000;
+  private static final long NANOS_PER_CONTENDER = 200_000_000;
 
   private Timing() {}
 
@@ -22,7 +23,8 @@ final class Timing {
       samples.add(new ArrayList<>());
       repeat(contender, WARM_UP_NANOS, new ArrayList<>());
     }
-    for (int round = 0; round < ROUNDS; round++) {
+    long deadline = System.nanoTime() + NANOS_PER_CONTENDER * contenders.length;
+    for (int round = 0; round < LEAST_ROUNDS || System.nanoTime() < deadline; round++) {
       for (int i = 0; i < contenders.length; i++) {
         repeat(contenders[i], TURN_NANOS, samples.get(i));
       }
