@@ -1,9 +1,13 @@
-//! Steering data through the processor's caches. DMA reads at half speed what is still dirty in a
-//! core's own cache, and a store that goes past the caches need not read what it overwrites.
+//! Steering data through the processor's caches. DMA to or from what is still in a core's own
+//! cache runs at as little as half speed. A store that goes past the caches leaves nothing there,
+//! and need not read what it overwrites.
 
 pub(crate) use implementation::*;
 
 pub(crate) const LINE_BYTES: usize = 64;
+
+/// What a core keeps in a cache of its own.
+pub(crate) const PRIVATE_CACHE_BYTES: usize = 2 << 20;
 
 /// SSE2 is part of every x86-64 processor.
 #[cfg(target_arch = "x86_64")]
@@ -11,6 +15,7 @@ mod implementation {
     use super::LINE_BYTES;
     use std::arch::asm;
     use std::arch::x86_64::*;
+    use std::ops::Range;
     use std::ptr;
 
     /// The processor's own prefetcher stops at each page's end.
@@ -22,10 +27,9 @@ mod implementation {
     }
 
     /// Moves a range from this core's caches to the shared one.
-    pub(crate) fn demote(address: *const u8, bytes: usize) {
-        for offset in (0..bytes).step_by(LINE_BYTES) {
-            let line = address.wrapping_add(offset);
-            // SAFETY: this is a hint, which never faults. Processors without it see a no-op.
+    pub(crate) fn demote(addresses: Range<usize>) {
+        for line in addresses.step_by(LINE_BYTES) {
+            // SAFETY: this is a hint, which ignores a bad address. Older processors see a no-op.
             unsafe { asm!("cldemote [{}]", in(reg) line, options(nostack, preserves_flags)) }
         }
     }
@@ -114,7 +118,7 @@ mod implementation {
 
     pub(crate) fn prefetch(_address: *const u8) {}
 
-    pub(crate) fn demote(_address: *const u8, _bytes: usize) {}
+    pub(crate) fn demote(_addresses: std::ops::Range<usize>) {}
 
     pub(crate) fn finish_copies_past_cache() {}
 }

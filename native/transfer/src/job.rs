@@ -1,8 +1,8 @@
 //! The host's share of one copy: pieces of chunks, which any thread may claim and move.
 
-use crate::caches::demote;
 use crate::geometry::Chunks;
-use crate::host::{HostBox, Piece};
+use crate::host::{Direction, HostBox, Piece};
+use crate::idling::Idler;
 use crate::plan::Plan;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
@@ -30,7 +30,6 @@ pub(crate) struct Job {
     next_piece: Counter,
     open_pieces: Counter,
     failed: AtomicBool,
-    has_company: AtomicBool,
 }
 
 // SAFETY: a slot's memory is touched only through a claimed piece, and pieces are disjoint.
@@ -67,7 +66,6 @@ impl Job {
             next_piece: Counter::default(),
             open_pieces: Counter::default(),
             failed: AtomicBool::new(false),
-            has_company: AtomicBool::new(false),
         }
     }
 
@@ -108,19 +106,8 @@ impl Job {
         self.failed.load(Relaxed)
     }
 
-    /// Tells the job that the workers have other copies to serve as well.
-    pub fn note_company(&self) {
-        self.has_company.store(true, Relaxed);
-    }
-
-    /// In company the workers have no time to demote, and the other copies sweep their caches.
-    fn demotes(&self, chunk: usize) -> bool {
-        let bytes_to_go = (self.chunks.count() - chunk) * self.chunks.largest_bytes();
-        bytes_to_go <= self.plan.demoted_bytes && !self.has_company.load(Relaxed)
-    }
-
     /// Claims one piece and moves it. Returns false if none is open.
-    pub fn move_one_piece(&self) -> bool {
+    pub fn move_one_piece(&self, idler: &mut Idler) -> bool {
         let open = self.open_pieces.0.load(Acquire);
         let claim = |piece| (piece < open).then(|| piece + 1);
         let Ok(piece) = self.next_piece.0.fetch_update(AcqRel, Relaxed, claim) else {
@@ -149,9 +136,9 @@ impl Job {
         };
         // SAFETY: the piece lies within its slot, is ours alone, and `close` waits for it.
         claimed.succeeded = length == 0 || unsafe { self.host.exchange(piece) };
-        if self.demotes(turn) {
-            demote(piece.staging, length);
-        }
+        let is_cached = piece.direction == Direction::Download || !piece.past_cache;
+        let address = piece.staging.addr();
+        idler.reset_after(address..address + if is_cached { length } else { 0 });
         true
     }
 

@@ -15,6 +15,7 @@ mod direct;
 mod far_side;
 mod geometry;
 mod host;
+mod idling;
 mod job;
 mod lane;
 mod packing;

@@ -3,10 +3,10 @@
 
 use crate::far_side::FarSide;
 use crate::host::{Direction, HOST_FAILED};
+use crate::idling::Idler;
 use crate::job::Job;
 use crate::lane::Lane;
 use crate::status::Outcome;
-use crate::workers::Backoff;
 
 /// One DMA that runs and one that waits keep the bus busy.
 const ENOUGH_IN_FLIGHT: usize = 2;
@@ -50,7 +50,7 @@ enum Step {
 }
 
 fn drive(job: &Job, mut step: impl FnMut() -> Outcome<Step>) -> Outcome {
-    let mut backoff = Backoff::default();
+    let mut idler = Idler::default();
     loop {
         let step = step()?;
         if job.has_failed() {
@@ -58,8 +58,8 @@ fn drive(job: &Job, mut step: impl FnMut() -> Outcome<Step>) -> Outcome {
         }
         match step {
             Step::Done => return Ok(()),
-            Step::Waiting if !job.move_one_piece() => backoff.pause(),
-            _ => backoff = Backoff::default(),
+            Step::Waiting if !job.move_one_piece(&mut idler) => idler.pause(),
+            _ => idler.reset(),
         }
     }
 }
@@ -88,11 +88,9 @@ impl Pipeline<'_> {
             let most = job.neighbours(self.queued);
             let chunks = self.queued..self.queued + most;
             let packed = chunks.take_while(|&chunk| job.is_moved(chunk)).count();
-            let bus_runs_dry = self.lane.marks_ahead() < ENOUGH_IN_FLIGHT;
-            let is_due = packed == most || (packed > 0 && bus_runs_dry);
             let needs_news = packed > 0 || self.landed + slots < count;
             // The failure flag is read second: a chunk with a failed piece must not be sent.
-            if is_due && !job.has_failed() {
+            if self.is_due(packed, most) && !job.has_failed() {
                 self.queue(packed)?;
             } else if needs_news && self.land_next()? {
                 job.open(self.landed + slots);
@@ -103,6 +101,7 @@ impl Pipeline<'_> {
         })
     }
 
+    /// The DMAs grow and then shrink again, so that unpacking starts early and ends soon.
     fn download(&mut self) -> Outcome {
         let job = self.job;
         let (count, slots) = (job.chunks.count(), job.slot_count());
@@ -115,9 +114,14 @@ impl Pipeline<'_> {
                 return Ok(Step::Done);
             }
             let mut step = Step::Waiting;
-            if self.queued < count.min(unpacked + slots) {
-                self.queue(1)?;
-                step = Step::Advanced;
+            if self.queued < count {
+                let ramp = self.queued.min((count - self.queued) / 4).max(1);
+                let most = job.neighbours(self.queued).min(ramp);
+                let free = most.min(unpacked + slots - self.queued);
+                if self.is_due(free, most) {
+                    self.queue(free)?;
+                    step = Step::Advanced;
+                }
             }
             if self.land_next()? {
                 job.open(self.landed);
@@ -125,6 +129,11 @@ impl Pipeline<'_> {
             }
             Ok(step)
         })
+    }
+
+    /// Whether to queue the chunks that are ready, or to wait for the most that one DMA can take.
+    fn is_due(&self, ready: usize, most: usize) -> bool {
+        ready == most || (ready > 0 && self.lane.marks_ahead() < ENOUGH_IN_FLIGHT)
     }
 
     /// Queues the next chunks, which are neighbours, as one DMA.

@@ -1,5 +1,6 @@
 //! How a copy of a given size is cut up. The constants come from the transfer benchmark.
 
+use crate::caches::PRIVATE_CACHE_BYTES;
 use crate::geometry::Xyz;
 use crate::host::Direction;
 use crate::ring::BLOCK_BYTES;
@@ -15,9 +16,6 @@ pub(crate) const DIRECT_BYTES: usize = 128 * KIB;
 
 /// The most of the ring that one copy takes. More made large downloads slower.
 const RING_BYTES: usize = 32 * MIB;
-
-/// What a core keeps in a cache of its own.
-const PRIVATE_CACHE_BYTES: usize = 2 * MIB;
 
 /// So few threads cannot keep up with the bus.
 const FEW_THREADS: usize = 4;
@@ -36,8 +34,6 @@ pub(crate) struct Plan {
     pub workers: usize,
     /// Whether pieces are written past the caches.
     pub past_cache: bool,
-    /// The end of an upload, which no later piece would push out of its packer's cache.
-    pub demoted_bytes: usize,
 }
 
 impl Plan {
@@ -49,28 +45,26 @@ impl Plan {
         let past_cache = match direction {
             // Many threads would compete with the DMA for memory, which the cache spares them.
             Direction::Upload => threads <= FEW_THREADS || bytes <= RING_BYTES,
-            // A result that fits the workers' caches is better left there.
-            Direction::Download => bytes > threads * PRIVATE_CACHE_BYTES,
+            // A result that fits the caller's cache is better left there.
+            Direction::Download => bytes > PRIVATE_CACHE_BYTES,
         };
-        let demotes = direction == Direction::Upload && !past_cache;
         Self {
             direction,
-            chunk_bytes: chunk_bytes(direction, size, threads),
+            chunk_bytes: chunk_bytes(size, threads),
             ring_bytes: bytes.min(RING_BYTES),
             piece_bytes: (rounded / 512).clamp(16 * KIB, 128 * KIB),
             workers: threads - 1,
             past_cache,
-            demoted_bytes: usize::from(demotes) * threads * PRIVATE_CACHE_BYTES,
         }
     }
 }
 
-/// More chunks shorten the pipeline's start and end, but each DMA costs microseconds. Uploads can
-/// have many, because those that are packed ahead of the bus go together.
-fn chunk_bytes(direction: Direction, size: Xyz, threads: usize) -> usize {
+/// Small chunks shorten the pipeline's start and end. They cost little as long as they join into
+/// large DMAs, which takes threads that get ahead of the bus.
+fn chunk_bytes(size: Xyz, threads: usize) -> usize {
     let rounded = 1 << size.bytes().ilog2();
     let largest = BLOCK_BYTES / 2;
-    if direction == Direction::Download || threads <= FEW_THREADS {
+    if threads <= FEW_THREADS {
         let chunks = if rounded > 8 * MIB { 16 } else { 8 };
         return (rounded / chunks).clamp(128 * KIB, largest);
     }

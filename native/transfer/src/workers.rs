@@ -1,5 +1,6 @@
 //! Where worker threads find the running copies. Workers never call the driver.
 
+use crate::idling::Idler;
 use crate::job::Job;
 use crate::status::lock;
 use std::sync::atomic::AtomicUsize;
@@ -40,13 +41,13 @@ pub fn serve() {
     let mut board = Board::EMPTY;
     let mut seen_edition = None;
     let mut idle_since = Instant::now();
-    let mut backoff = Backoff::default();
+    let mut idler = Idler::default();
     loop {
         let edition = Some(EDITION.load(Acquire));
         if edition != seen_edition {
             // Never sleep on the lock: all the workers arrive here at once.
             let Ok(current) = BOARD.try_lock().map(|current| current.clone()) else {
-                backoff.pause();
+                idler.pause();
                 continue;
             };
             board = current;
@@ -54,38 +55,18 @@ pub fn serve() {
             if SERVING.fetch_update(Relaxed, Relaxed, one_less).is_ok() {
                 return;
             }
-            (seen_edition, idle_since, backoff) = (edition, Instant::now(), Backoff::default());
+            (seen_edition, idle_since) = (edition, Instant::now());
+            idler.reset();
         }
-        if board.jobs.iter().filter(|job| job.move_one_piece()).count() > 0 {
-            backoff = Backoff::default();
-        } else if board.jobs.is_empty() && idle_since.elapsed() > LINGER {
+        let mut has_worked = false;
+        for job in &board.jobs {
+            has_worked |= job.move_one_piece(&mut idler);
+        }
+        if board.jobs.is_empty() && idle_since.elapsed() > LINGER {
             SERVING.fetch_sub(1, Relaxed);
             return;
-        } else {
-            backoff.pause();
-        }
-    }
-}
-
-/// Waiting that answers at once, yet gives way to other threads when the wait is not a short one.
-#[derive(Default)]
-pub(crate) struct Backoff {
-    since: Option<Instant>,
-}
-
-impl Backoff {
-    /// About one DMA. On a busy machine, yielding costs a whole time slice.
-    const SPIN: Duration = Duration::from_micros(100);
-
-    /// After this long the bus is not what is awaited, but other work on the device or a file.
-    const STAY_AWAKE: Duration = Duration::from_millis(10);
-    const NAP: Duration = Duration::from_micros(500);
-
-    pub fn pause(&mut self) {
-        match self.since.get_or_insert_with(Instant::now).elapsed() {
-            waited if waited < Self::SPIN => std::hint::spin_loop(),
-            waited if waited < Self::STAY_AWAKE => std::thread::yield_now(),
-            _ => std::thread::sleep(Self::NAP),
+        } else if !has_worked {
+            idler.pause();
         }
     }
 }
@@ -100,9 +81,6 @@ impl Posting {
         if posting.0.plan.workers > 0 {
             let mut board = lock(&BOARD);
             board.jobs.push(Arc::clone(&posting.0));
-            if board.jobs.len() > 1 {
-                board.jobs.iter().for_each(|job| job.note_company());
-            }
             board.spare_cores = threads.saturating_sub(board.jobs.len());
             let useful: usize = board.jobs.iter().map(|job| job.plan.workers).sum();
             let wanted = useful.min(board.spare_cores);
