@@ -8,7 +8,7 @@
 typedef long long Fixed;
 constexpr Fixed ONE = 1ll << 32;
 constexpr int RUN = 4;  // a thread's outputs, a block's width apart, with their loads overlapping
-constexpr int SLICES = 8;  // a thread's outputs in resample_slices
+constexpr int PLANES = 8;  // a thread's outputs in resample_planes
 
 struct Matrix {
   Fixed rows[3][4];
@@ -114,22 +114,24 @@ extern "C" __global__ void resample_rows(CuboidView in, CuboidView out, Matrix m
   });
 }
 
-// For a matrix that leaves z alone, such as a rotation about z, and an output no deeper than the
-// input. A thread finds its four neighbours once, and mixes them in each of its slices.
-extern "C" __global__ void resample_slices(CuboidView in, CuboidView out, Matrix matrix,
-                                           unsigned fraction_mask, int rule, float outside) {
+// Resamples each slice of a view as an image. Its y is axis V of the matrix, which leaves the third
+// axis alone. A thread finds its four neighbours once, and mixes them in each of its slices.
+template <int V>
+__device__ __forceinline__ void resample_planes(const CuboidView& in, const CuboidView& out,
+                                                const Matrix& matrix, unsigned fraction_mask,
+                                                int rule, float outside) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   if (x >= out.width) return;
-  for_each_row(out.height, (out.depth + SLICES - 1) / SLICES, [&](int y, int group) {
+  for_each_row(out.height, (out.depth + PLANES - 1) / PLANES, [&](int y, int group) {
     auto locate = [&](const Fixed(&row)[4]) {
-      return Track{row[0] * (unsigned)x + row[1] * (unsigned)y + row[3], 0, fraction_mask}[0];
+      return Track{row[0] * (unsigned)x + row[V] * (unsigned)y + row[3], 0, fraction_mask}[0];
     };
-    Between<float> u = locate(matrix.rows[0]), v = locate(matrix.rows[1]);
+    Between<float> u = locate(matrix.rows[0]), v = locate(matrix.rows[V]);
     Neighbours us(u, in.width, rule), vs(v, in.height, rule);
-    int first = group * SLICES, count = min(SLICES, out.depth - first);
-    float values[SLICES];
+    int first = group * PLANES, count = min(PLANES, out.depth - first);
+    float values[PLANES];
 #pragma unroll
-    for (int k = 0; k < SLICES; k++) {
+    for (int k = 0; k < PLANES; k++) {
       auto corner = [&](int i, int j) {
         const ELEMENT* row = &at<ELEMENT>(row_of(in, vs.index[j], first) + k * in.slice_pitch);
         bool inside = (us.index[i] | vs.index[j]) >= 0 && k < count;
@@ -138,9 +140,30 @@ extern "C" __global__ void resample_slices(CuboidView in, CuboidView out, Matrix
       values[k] = v.mix(u.mix(corner(0, 0), corner(1, 0)), u.mix(corner(0, 1), corner(1, 1)));
     }
 #pragma unroll
-    for (int k = 0; k < SLICES; k++) {
+    for (int k = 0; k < PLANES; k++) {
       ELEMENT* row = &at<ELEMENT>(row_of(out, y, first) + k * out.slice_pitch);
       if (k < count) assign(row[x], values[k]);
     }
   });
+}
+
+// For a rotation about z and its like, and an output no deeper than the input.
+extern "C" __global__ void resample_xy_planes(CuboidView in, CuboidView out, Matrix matrix,
+                                              unsigned fraction_mask, int rule, float outside) {
+  resample_planes<1>(in, out, matrix, fraction_mask, rule, outside);
+}
+
+__device__ inline CuboidView swap_y_and_z(const CuboidView& view) {
+  CuboidView swapped = view;
+  swapped.pitch = view.slice_pitch;
+  swapped.slice_pitch = view.pitch;
+  swapped.height = view.depth;
+  swapped.depth = view.height;
+  return swapped;
+}
+
+// For a rotation about y and its like, and an output no higher than the input.
+extern "C" __global__ void resample_xz_planes(CuboidView in, CuboidView out, Matrix matrix,
+                                              unsigned fraction_mask, int rule, float outside) {
+  resample_planes<2>(swap_y_and_z(in), swap_y_and_z(out), matrix, fraction_mask, rule, outside);
 }

@@ -137,17 +137,14 @@ public final class Affine {
     return IntStream.range(0, ROWS).mapToDouble(row -> Math.abs(at(row, 0))).max().orElseThrow();
   }
 
-  /** Whether x stays as it is, and has no part in y and z. */
-  boolean keepsRows() {
-    return Arrays.equals(matrix, 0, COLUMNS, IDENTITY.matrix, 0, COLUMNS)
-        && at(1, 0) == 0
-        && at(2, 0) == 0;
-  }
-
-  /** Whether z stays as it is, and has no part in x and y. */
-  boolean keepsSlices() {
-    boolean keepsZ = at(2, 0) == 0 && at(2, 1) == 0 && at(2, 2) == 1 && at(2, 3) == 0;
-    return keepsZ && at(0, 2) == 0 && at(1, 2) == 0;
+  /** Whether an axis stays as it is, and has no part in the other two. */
+  boolean keeps(Axis axis) {
+    int kept = axis.index;
+    int first = axis.firstOther().index;
+    int second = axis.secondOther().index;
+    boolean stays = at(kept, kept) == 1 && at(kept, COLUMNS - 1) == 0;
+    boolean takesNoOther = at(kept, first) == 0 && at(kept, second) == 0;
+    return stays && takesNoOther && at(first, kept) == 0 && at(second, kept) == 0;
   }
 
   @Override

@@ -23,7 +23,7 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
 
   private static final int FRACTION_BITS = 32;
   private static final int RUN = 4;
-  private static final int SLICES = 8;
+  private static final int PLANES = 8;
   private static final Extent FLAT_PATCH = new Extent(16, 8);
   private static final Extent DEEP_PATCH = new Extent(16, 4, 2);
   private static final Extent ROWS_BLOCK = new Extent(Launches.WARP, 4);
@@ -84,15 +84,24 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
   private record Layout(String kernel, LaunchConfig config) {}
 
   private Layout layoutFor(Extent in, Extent out) {
-    if (transform.keepsRows() && out.width() <= in.width()) {
+    if (leavesAlone(Axis.X, in, out)) {
       return new Layout("resample_rows", Launches.overRows(out, ROWS_BLOCK, RUN));
-    }
-    if (transform.keepsSlices() && out.depth() <= in.depth() && out.depth() >= SLICES) {
-      Extent groups = new Extent(out.width(), out.height(), Launches.ceilDiv(out.depth(), SLICES));
-      return new Layout("resample_slices", Launches.overRows(groups, FLAT_PATCH, 1));
+    } else if (leavesAlone(Axis.Z, in, out) && out.depth() >= PLANES) {
+      return new Layout("resample_xy_planes", overPlanes(out.width(), out.height(), out.depth()));
+    } else if (leavesAlone(Axis.Y, in, out) && out.height() >= PLANES && out.depth() > 1) {
+      return new Layout("resample_xz_planes", overPlanes(out.width(), out.depth(), out.height()));
     }
     Extent patch = out.depth() == 1 ? FLAT_PATCH : DEEP_PATCH;
     return new Layout("resample_patches", Launches.overRows(out, patch, RUN));
+  }
+
+  private boolean leavesAlone(Axis axis, Extent in, Extent out) {
+    return transform.keeps(axis) && axis.sizeOf(out) <= axis.sizeOf(in);
+  }
+
+  private static LaunchConfig overPlanes(int width, int height, int planes) {
+    Extent groups = new Extent(width, height, Launches.ceilDiv(planes, PLANES));
+    return Launches.overRows(groups, FLAT_PATCH, 1);
   }
 
   private void inDoubles(Workspace workspace, Grid in, Grid out) {

@@ -51,6 +51,7 @@ final class OperationsBenchmark {
             extent,
             "gaussian",
             "rotate-x",
+            "rotate-y",
             "rotate-z",
             "sum",
             "max-z",
@@ -111,6 +112,12 @@ final class OperationsBenchmark {
         "the rotation about x",
         out,
         (x, y, z) -> host.turned(y, z, ANGLE, (u, v) -> host.at(x, u, v)));
+
+    time("trilinear rotation about y", "rotate-y", 1, () -> rotate(in, out, Axis.Y));
+    check(
+        "the rotation about y",
+        out,
+        (x, y, z) -> host.turned(z, x, ANGLE, (u, v) -> host.at(v, y, u)));
 
     time("trilinear rotation about z", "rotate-z", 1, () -> rotate(in, out, Axis.Z));
     check(

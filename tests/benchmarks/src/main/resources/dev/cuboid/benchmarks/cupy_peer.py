@@ -36,6 +36,7 @@ def work_named(name: str, volume: cupy.ndarray) -> Work:
     on_device: dict[str, Work] = {
         "gaussian": lambda: ndimage.gaussian_filter(volume, SIGMA),
         "rotate-x": lambda: rotate(volume, (0, 1)),
+        "rotate-y": lambda: rotate(volume, (0, 2)),
         "rotate-z": lambda: rotate(volume, (1, 2)),
         "sum": lambda: float(volume.sum()),
         "max-z": lambda: volume.max(axis=0),

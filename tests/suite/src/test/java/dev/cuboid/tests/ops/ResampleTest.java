@@ -33,11 +33,14 @@ class ResampleTest extends OperationFixture {
     Values values = randomFloats(71, 15, 9);
     Extent extent = values.extent;
     Affine aboutX = Affine.rotation(Axis.X, 0.5, extent);
+    Affine aboutY = Affine.rotation(Axis.Y, 0.2, extent);
+    Affine aboutZ = Affine.rotation(Axis.Z, -0.1, extent);
     for (Boundary boundary : BOUNDARIES) {
-      for (Affine transform : List.of(aboutX, Affine.rotation(Axis.Z, -0.1, extent), SKEWED)) {
+      for (Affine transform : List.of(aboutX, aboutY, aboutZ, SKEWED)) {
         check(values, FLOAT32, FLOAT32, extent, transform, boundary);
       }
       check(values, FLOAT32, FLOAT32, new Extent(133, 4, 3), aboutX, boundary);
+      check(values, FLOAT32, FLOAT32, new Extent(75, 9, 12), aboutY, boundary);
       check(values, FLOAT32, FLOAT64, new Extent(35, 17, 11), SKEWED, boundary);
     }
   }
