@@ -62,6 +62,10 @@ pub fn serve() {
         for job in &board.jobs {
             has_worked |= job.move_one_piece(&mut idler);
         }
+        if board.jobs.len() > 1 {
+            // Several copies sweep the cache by themselves, and are short of memory bandwidth.
+            idler.forget_touched();
+        }
         if board.jobs.is_empty() && idle_since.elapsed() > LINGER {
             SERVING.fetch_sub(1, Relaxed);
             return;
