@@ -113,7 +113,7 @@ final class BricksBenchmark implements AutoCloseable {
 
   private void measureGaussian() throws Exception {
     deviceIn.upload(input);
-    Ops.gaussian(deviceIn, deviceOut, SIGMA, Boundary.REFLECT);
+    Ops.gaussian(deviceIn, deviceOut, SIGMA, Boundary.NEAREST);
     deviceOut.download(expected);
     Bricks<Volume3D> bricks = gaussianBricks();
     double[] seconds = Timing.medians(() -> blur(bricks), this::bothWays);
@@ -140,7 +140,7 @@ final class BricksBenchmark implements AutoCloseable {
   private Bricks<Volume3D> gaussianBricks() {
     Halo halo = Halo.of(Ops.gaussianRadius(SIGMA));
     return Bricks.in3D()
-        .withInput(store(input), halo, Boundary.REFLECT)
+        .withInput(store(input), halo, Boundary.NEAREST)
         .withOutput(store(output), halo);
   }
 
@@ -148,7 +148,7 @@ final class BricksBenchmark implements AutoCloseable {
     bricks.map(
         gpu,
         brick ->
-            Ops.gaussian(brick.inputWithHalo(), brick.outputWithHalo(), SIGMA, Boundary.REFLECT));
+            Ops.gaussian(brick.inputWithHalo(), brick.outputWithHalo(), SIGMA, Boundary.NEAREST));
   }
 
   private void bothWays() {

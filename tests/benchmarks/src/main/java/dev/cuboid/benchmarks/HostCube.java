@@ -1,6 +1,5 @@
 package dev.cuboid.benchmarks;
 
-import dev.cuboid.Boundary;
 import java.util.stream.IntStream;
 
 /** A cube of floats on the host, and single elements of what the operations should make of it. */
@@ -31,7 +30,7 @@ final class HostCube {
     return IntStream.range(0, side).mapToDouble(z -> at(x, y, z)).max().orElseThrow();
   }
 
-  /** With reflecting edges. */
+  /** With the nearest element beyond the edges. */
   double gaussian(int x, int y, int z, double sigma) {
     int radius = (int) Math.round(4 * sigma);
     double sum = 0;
@@ -40,7 +39,7 @@ final class HostCube {
       for (int j = -radius; j <= radius; j++) {
         for (int i = -radius; i <= radius; i++) {
           double weight = Math.exp(-(i * i + j * j + k * k) / (2 * sigma * sigma));
-          sum += weight * at(reflect(x + i), reflect(y + j), reflect(z + k));
+          sum += weight * at(clamp(x + i), clamp(y + j), clamp(z + k));
           weights += weight;
         }
       }
@@ -62,7 +61,7 @@ final class HostCube {
     return sum;
   }
 
-  private int reflect(int position) {
-    return Boundary.REFLECT.index(position, side);
+  private int clamp(int position) {
+    return Math.max(0, Math.min(position, side - 1));
   }
 }

@@ -80,7 +80,7 @@ final class OperationsBenchmark {
     try (Volume3D in = Volume3D.zeros(gpu, 8, 8, 8);
         Volume3D out = Volume3D.like(in)) {
       for (int i = 0; i < WARM_UP_CALLS; i++) {
-        Ops.gaussian(in, out, SIGMA, Boundary.REFLECT);
+        Ops.gaussian(in, out, SIGMA, Boundary.NEAREST);
         rotate(in, out, Axis.X);
         Ops.convert(in, out, 3, 0);
         Ops.permute(in, out, Axis.Z, Axis.Y, Axis.X);
@@ -104,7 +104,7 @@ final class OperationsBenchmark {
   }
 
   private void volumeToVolume(HostCube host, Volume3D in, Volume3D out) {
-    time("Gaussian, sigma 2", "gaussian", 1, () -> Ops.gaussian(in, out, SIGMA, Boundary.REFLECT));
+    time("Gaussian, sigma 2", "gaussian", 1, () -> Ops.gaussian(in, out, SIGMA, Boundary.NEAREST));
     check("the Gaussian", out, (x, y, z) -> host.gaussian(x, y, z, SIGMA));
 
     time("trilinear rotation about x", "rotate-x", 1, () -> rotate(in, out, Axis.X));

@@ -24,9 +24,14 @@ def rotate(volume: cupy.ndarray, axes: tuple[int, int]) -> cupy.ndarray:
     return ndimage.rotate(volume, DEGREES, axes, reshape=False, order=1)
 
 
+def gaussian(volume: cupy.ndarray) -> cupy.ndarray:
+    """With CuPy's fastest boundary rule. Its default takes over twice as long."""
+    return ndimage.gaussian_filter(volume, SIGMA, mode="nearest")
+
+
 def gaussian_from_host(volume: cupy.ndarray) -> Work:
     source, target = volume.get(), volume.get()
-    return lambda: ndimage.gaussian_filter(cupy.asarray(source), SIGMA).get(out=target)
+    return lambda: gaussian(cupy.asarray(source)).get(out=target)
 
 
 def work_named(name: str, volume: cupy.ndarray) -> Work:
@@ -34,7 +39,7 @@ def work_named(name: str, volume: cupy.ndarray) -> Work:
     if name == "gaussian-host":
         return gaussian_from_host(volume)
     on_device: dict[str, Work] = {
-        "gaussian": lambda: ndimage.gaussian_filter(volume, SIGMA),
+        "gaussian": lambda: gaussian(volume),
         "rotate-x": lambda: rotate(volume, (0, 1)),
         "rotate-y": lambda: rotate(volume, (0, 2)),
         "rotate-z": lambda: rotate(volume, (1, 2)),
