@@ -111,7 +111,7 @@ public final class Settings {
 
   /** Whether objects remember where they were created, for leak reports. */
   public static boolean trackAllocations() {
-    return Boolean.getBoolean(TRACK_ALLOCATIONS);
+    return flag(TRACK_ALLOCATIONS, false);
   }
 
   private static int integer(String name, int fallback, int least, int most) {
