@@ -48,10 +48,13 @@ record Box(Memory memory, Region region) {
     return extent().depth() == 1 || extent().height() == memory.rowsPerSlice();
   }
 
+  boolean isOneRow() {
+    return extent().height() == 1 && extent().depth() == 1;
+  }
+
   /** Whether the elements lie in linear memory with no gap. */
   boolean isDense() {
-    boolean isOneRow = extent().height() == 1 && extent().depth() == 1;
-    return !storage().isArray() && (isOneRow || (hasEvenRows() && rowBytes() == memory.pitch()));
+    return !storage().isArray() && (isOneRow() || (hasEvenRows() && rowBytes() == memory.pitch()));
   }
 
   /** Whether the two may share bytes. Wrapped memory can alias any other. */

@@ -175,7 +175,9 @@ final class Copies {
       scratch.putInt(side + CUDA_MEMCPY3D_PEER.srcMemoryType, CuConst.CU_MEMORYTYPE_DEVICE);
       scratch.putLong(side + CUDA_MEMCPY3D_PEER.srcDevice, box.address());
     }
-    scratch.putLong(side + CUDA_MEMCPY3D_PEER.srcPitch, memory.pitch());
+    // A grid of one row can be longer than the largest pitch that the driver takes.
+    long pitch = box.isOneRow() ? box.rowBytes() : memory.pitch();
+    scratch.putLong(side + CUDA_MEMCPY3D_PEER.srcPitch, pitch);
     scratch.putLong(side + CUDA_MEMCPY3D_PEER.srcHeight, memory.rowsPerSlice());
   }
 }

@@ -3,7 +3,6 @@ package dev.cuboid.bricks;
 import dev.cuboid.DeviceBuffer;
 import dev.cuboid.Grid;
 import dev.cuboid.Storage;
-import dev.cuboid.Volume3D;
 
 /** A volume in pinned or device memory, whose bricks move with no work for the CPU. */
 final class GridStore extends SizedStore {
@@ -57,7 +56,7 @@ final class GridStore extends SizedStore {
 
   /** The address after the last element. */
   private long end() {
-    long lastSlice = grid instanceof Volume3D volume ? (depth() - 1) * volume.slicePitch() : 0;
+    long lastSlice = (depth() - 1) * grid.slicePitch();
     return grid.address() + lastSlice + (height() - 1) * grid.pitch() + rowBytes();
   }
 

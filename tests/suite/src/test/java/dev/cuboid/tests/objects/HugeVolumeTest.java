@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.cuboid.Array2D;
 import dev.cuboid.Device;
 import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
@@ -43,6 +44,17 @@ class HugeVolumeTest {
       try (Volume3D filled = builder.withStorage(storage).build()) {
         filled.fill(9);
         assertEquals(9, filled.get(1699, 1599, 1599));
+      }
+    }
+  }
+
+  @Test
+  void theEndOfARowOverTwoGibibytesGoesIntoACudaArray(Device gpu) {
+    try (Array2D row = Array2D.builder(gpu, 600_000_000, 1).withStorage(Storage.DENSE).build()) {
+      Array2D end = row.region(row.width() - 3, 0, 3, 1);
+      end.upload(new float[] {1, 2, 3});
+      try (Array2D array = end.copy(Storage.CUDA_ARRAY)) {
+        assertArrayEquals(new float[] {1, 2, 3}, array.toFloatArray());
       }
     }
   }
