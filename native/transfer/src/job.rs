@@ -106,6 +106,13 @@ impl Job {
         self.failed.load(Relaxed)
     }
 
+    /// Whether a chunk's staging memory stays in the caches of those who move it. Later pieces push
+    /// it out, unless it is in the ring's last round.
+    fn lingers(&self, chunk: usize) -> bool {
+        let is_cached = self.plan.direction == Direction::Download || !self.plan.past_cache;
+        is_cached && chunk + self.slots.len() >= self.chunks.count()
+    }
+
     /// Claims one piece and moves it. Returns false if none is open.
     pub fn move_one_piece(&self, idler: &mut Idler) -> bool {
         let open = self.open_pieces.0.load(Acquire);
@@ -136,9 +143,9 @@ impl Job {
         };
         // SAFETY: the piece lies within its slot, is ours alone, and `close` waits for it.
         claimed.succeeded = length == 0 || unsafe { self.host.exchange(piece) };
-        let is_cached = piece.direction == Direction::Download || !piece.past_cache;
         let address = piece.staging.addr();
-        idler.reset_after(address..address + if is_cached { length } else { 0 });
+        let lingering = if self.lingers(turn) { length } else { 0 };
+        idler.reset_after(address..address + lingering);
         true
     }
 
