@@ -63,7 +63,7 @@ final class BrickTask<G extends Grid, R> implements Function<BrickTask.Share, R>
         description
             .get()
             .withBrickExtent(new Extent(share.width(), share.height(), share.depth()))
-            .withBrickRange(share.first(), share.count())
+            .withBrickRange(share.first(), share.first() + share.count())
             .withCancellation(task::isInterrupted);
     List<Device> devices = new ArrayList<>();
     try {

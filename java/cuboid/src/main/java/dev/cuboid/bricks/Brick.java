@@ -108,7 +108,8 @@ public final class Brick<G extends Grid> {
   }
 
   /**
-   * Returns the output with its halo and padding, both of which are thrown away.
+   * Returns the output with its halo and padding, both of which are thrown away. It has a halo only
+   * if {@link Bricks#withOutput(BrickStore, Halo)} gave it one.
    *
    * @throws IllegalStateException if the run has no output
    */

@@ -71,12 +71,18 @@ final class BrickRun<G extends Grid, R> {
     if (wanted == null) {
       return new Range(0, plan.brickCount());
     }
-    if (wanted.first() > plan.brickCount() - wanted.count()) {
+    if (wanted.end() > plan.brickCount()) {
       throw new IndexOutOfBoundsException(
-          "%d bricks from number %d on are not among the %d of the plan"
-              .formatted(wanted.count(), wanted.first(), plan.brickCount()));
+          "the range of bricks from %d to %d is not within the plan's %d"
+              .formatted(wanted.first(), wanted.end(), plan.brickCount()));
     }
-    if (plan.hostBytes() > 0 && wanted.count() < plan.brickCount()) {
+    boolean isPart = wanted.count() < plan.brickCount();
+    if (isPart && description.output != null && description.output.store() instanceof FileStore) {
+      throw new IllegalArgumentException(
+          "a range of bricks cannot replace %s, whose other bricks would be lost"
+              .formatted(description.output.store()));
+    }
+    if (isPart && plan.hostBytes() > 0) {
       throw new IllegalArgumentException(
           "a range of bricks cannot overwrite an input whose halo the other bricks need");
     }

@@ -4,7 +4,6 @@ import dev.cuboid.Device;
 import dev.cuboid.Extent;
 import dev.cuboid.GpuStream;
 import dev.cuboid.Grid;
-import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
@@ -24,7 +23,7 @@ public final class BrickWorker {
   @FunctionalInterface
   public interface Setup<F> {
     /** Returns what this worker does with each of its bricks. */
-    F setUp(BrickWorker worker) throws IOException;
+    F setUp(BrickWorker worker) throws Exception;
   }
 
   private final Device device;

@@ -6,6 +6,7 @@ import dev.cuboid.Device;
 import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
 import dev.cuboid.Grid;
+import dev.cuboid.RawFile;
 import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
 import java.io.UncheckedIOException;
@@ -42,7 +43,8 @@ import java.util.function.ToLongFunction;
  *   <li>{@link CancellationException} if it is {@linkplain #withCancellation cancelled}, or the
  *       calling thread is interrupted;
  *   <li>{@link UncheckedIOException} if the output cannot be created or committed;
- *   <li>whatever a set-up, close hook, listener or combiner throws.
+ *   <li>whatever a set-up, close hook, listener or combiner throws, a checked exception as the
+ *       cause of an {@link UncheckedIOException} or an {@link IllegalStateException}.
  * </ul>
  *
  * <p>After a failure an output file is as it was, but an output in memory has some bricks written.
@@ -97,7 +99,7 @@ public final class Bricks<G extends Grid> {
     return with(next -> next.inputs.add(input));
   }
 
-  /** Sets the output, whose bricks are in pitched memory with no halo. */
+  /** Sets the one output, in place of any earlier. Its bricks are pitched and have no halo. */
   public Bricks<G> withOutput(BrickStore store) {
     return withOutput(store, Halo.NONE);
   }
@@ -177,13 +179,17 @@ public final class Bricks<G extends Grid> {
   }
 
   /**
-   * Limits the run to some of the {@linkplain #plan() plan}'s bricks, to share it among processes.
-   * Each run still opens and commits the output, so that must be a store that they can all write.
+   * Limits the run to the {@linkplain #plan() plan}'s bricks numbered from {@code from} to before
+   * {@code to}, to share it among processes. Each run opens and commits the output, so that must
+   * keep what the others wrote. A raw file is replaced whole, and so is refused: give a store of
+   * your own over {@link RawFile#writeInPlace}.
    */
-  public Bricks<G> withBrickRange(long first, long count) {
-    checkAtLeast(0, first, "the first brick");
-    checkAtLeast(1, count, "the number of bricks");
-    return with(next -> next.range = new Description.Range(first, count));
+  public Bricks<G> withBrickRange(long from, long to) {
+    if (from < 0 || to <= from) {
+      throw new IllegalArgumentException(
+          "a range of bricks needs 0 <= from < to, but is from %d to %d".formatted(from, to));
+    }
+    return with(next -> next.range = new Description.Range(from, to - from));
   }
 
   /** Sets who is told of progress. */

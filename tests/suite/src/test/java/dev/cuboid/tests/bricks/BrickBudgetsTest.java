@@ -1,6 +1,6 @@
 package dev.cuboid.tests.bricks;
 
-import static dev.cuboid.tests.bricks.BrickStoresTest.assertRefused;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -129,13 +129,13 @@ class BrickBudgetsTest {
     long one = 512L * (44 * 10 + 40 * 6);
     assertEquals(3, given.plan().workersPerDevice());
     assertEquals(2, given.withDeviceBudget(3 * one - 1).plan().workersPerDevice());
-    assertRefused("needs " + one + " bytes", given.withDeviceBudget(one - 1)::plan);
+    assertRefused(given.withDeviceBudget(one - 1)::plan, "needs " + one + " bytes");
   }
 
   @Test
   void refusesBudgetsThatNothingFitsBeforeAnyChange(Device gpu) {
-    assertRefused("device budget is 99", () -> apart.withDeviceBudget(99).map(gpu, brick -> {}));
-    assertRefused("host budget is 4000", () -> inPlace.withHostBudget(4000).map(gpu, brick -> {}));
+    assertRefused(() -> apart.withDeviceBudget(99).map(gpu, brick -> {}), "device budget is 99");
+    assertRefused(() -> inPlace.withHostBudget(4000).map(gpu, brick -> {}), "host budget is 4000");
     assertArrayEquals(Shifts.ramp(WHOLE), input);
     assertArrayEquals(Shifts.poison(WHOLE), output);
   }
@@ -158,16 +158,17 @@ class BrickBudgetsTest {
 
   @Test
   void refusesSettingsOutOfRange(Device gpu) {
-    assertRefused("(1, -1, 0)", () -> new Halo(1, -1));
-    assertRefused("not 0", () -> apart.withWorkersPerDevice(0));
-    assertRefused("is -1", () -> apart.withHostBudget(-1));
-    assertRefused("2 x 2 x 2", () -> Bricks.in2D().withBrickExtent(new Extent(2, 2, 2)));
-    assertRefused("different devices", () -> apart.map(List.of(gpu, gpu), worker -> brick -> {}));
+    assertRefused(() -> new Halo(1, -1), "(1, -1, 0)");
+    assertRefused(() -> apart.withWorkersPerDevice(0), "not 0");
+    assertRefused(() -> apart.withHostBudget(-1), "is -1");
+    assertRefused(() -> Bricks.in2D().withBrickExtent(new Extent(2, 2, 2)), "2 x 2 x 2");
+    assertRefused(() -> apart.map(List.of(gpu, gpu), worker -> brick -> {}), "different devices");
     assertRefused(
-        "range",
-        () -> inPlace.withBrickExtent(new Extent(9, 9)).withBrickRange(0, 1).map(gpu, b -> {}));
+        () -> inPlace.withBrickExtent(new Extent(9, 9)).withBrickRange(0, 1).map(gpu, b -> {}),
+        "range");
     assertThrows(
-        IndexOutOfBoundsException.class, () -> apart.withBrickRange(1, 1).map(gpu, brick -> {}));
+        IndexOutOfBoundsException.class, () -> apart.withBrickRange(1, 2).map(gpu, brick -> {}));
+    assertRefused(() -> apart.withBrickRange(3, 3), "from 3 to 3");
     assertThrows(IllegalStateException.class, Bricks.in3D()::plan);
   }
 }

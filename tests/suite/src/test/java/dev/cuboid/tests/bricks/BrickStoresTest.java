@@ -1,10 +1,10 @@
 package dev.cuboid.tests.bricks;
 
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.Boundary;
 import dev.cuboid.Device;
@@ -26,7 +26,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 @CuboidTest
@@ -112,7 +111,7 @@ class BrickStoresTest {
 
     double[] last =
         bricks
-            .withBrickRange(bricks.plan().brickCount() - 1, 1)
+            .withBrickRange(bricks.plan().brickCount() - 1, bricks.plan().brickCount())
             .reduce(gpu, brick -> brick.inputWithHalo().toDoubleArray(), (a, b) -> a);
 
     double end = (double) length;
@@ -121,14 +120,14 @@ class BrickStoresTest {
 
   @Test
   void refusesStoresThatDoNotFit(Device gpu) {
-    assertRefused("float[5]", () -> BrickStore.of(new float[5], 3, 2, 1));
-    assertRefused("12 float values", () -> BrickStore.of(new float[12], 3, 2, 1));
-    assertRefused("INT16", () -> BrickStore.ofArray(RAMP, WHOLE, ElementType.INT16, 1));
-    assertRefused("long[]", () -> BrickStore.ofArray(new long[1], WHOLE, ElementType.INT32, 1));
-    assertRefused("9 slices", () -> BrickStore.of(slices(RAMP), 11, 7, 8));
+    assertRefused(() -> BrickStore.of(new float[5], 3, 2, 1), "float[5]");
+    assertRefused(() -> BrickStore.of(new float[12], 3, 2, 1), "12 float values");
+    assertRefused(() -> BrickStore.ofArray(RAMP, WHOLE, ElementType.INT16, 1), "INT16");
+    assertRefused(() -> BrickStore.ofArray(new long[1], WHOLE, ElementType.INT32, 1), "long[]");
+    assertRefused(() -> BrickStore.of(slices(RAMP), 11, 7, 8), "9 slices");
     assertRefused(
-        "11 x 7 x 9 and 7 x 11 x 9",
-        () -> shift(gpu, Shifts.store(RAMP, WHOLE), BrickStore.of(RAMP.clone(), 7, 11, 9)));
+        () -> shift(gpu, Shifts.store(RAMP, WHOLE), BrickStore.of(RAMP.clone(), 7, 11, 9)),
+        "11 x 7 x 9 and 7 x 11 x 9");
     assertThrows(
         UnsupportedOperationException.class, () -> shift(gpu, new Positions(4), new Positions(4)));
   }
@@ -138,13 +137,13 @@ class BrickStoresTest {
     float[][] slices = slices(RAMP);
     BrickStore front = BrickStore.of(Arrays.copyOfRange(slices, 0, 8), 11, 7, 8);
     BrickStore back = BrickStore.of(Arrays.copyOfRange(slices, 1, 9), 11, 7, 8);
-    assertRefused("shares memory", () -> shift(gpu, front, back));
+    assertRefused(() -> shift(gpu, front, back), "shares memory");
     assertArrayEquals(slices(RAMP), slices);
 
     try (Volume3D volume = Volume3D.of(gpu, RAMP, 11, 7, 9)) {
       BrickStore left = BrickStore.of(volume.region(0, 0, 0, 10, 7, 9));
       BrickStore right = BrickStore.of(volume.region(1, 0, 0, 10, 7, 9));
-      assertRefused("shares memory", () -> shift(gpu, left, right));
+      assertRefused(() -> shift(gpu, left, right), "shares memory");
     }
   }
 
@@ -191,10 +190,5 @@ class BrickStoresTest {
     ByteBuffer bytes = ByteBuffer.allocate(header.length + Float.BYTES * values.length).put(header);
     bytes.asFloatBuffer().put(values);
     return bytes.array();
-  }
-
-  static void assertRefused(String words, Executable call) {
-    String message = assertThrows(IllegalArgumentException.class, call).getMessage();
-    assertTrue(message.contains(words), message);
   }
 }

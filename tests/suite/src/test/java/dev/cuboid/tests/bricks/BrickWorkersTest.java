@@ -1,5 +1,6 @@
 package dev.cuboid.tests.bricks;
 
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -8,13 +9,19 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.Boundary;
 import dev.cuboid.Device;
+import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
+import dev.cuboid.RawFile;
 import dev.cuboid.Volume3D;
+import dev.cuboid.bricks.BrickStore;
 import dev.cuboid.bricks.Bricks;
 import dev.cuboid.bricks.Halo;
 import dev.cuboid.emulator.Emulator;
 import dev.cuboid.junit.CuboidTest;
 import dev.cuboid.tests.support.EmulatorOnly;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +30,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 @CuboidTest
 class BrickWorkersTest {
@@ -97,10 +105,22 @@ class BrickWorkersTest {
     float[] output = Shifts.poison(WHOLE);
     Bricks<Volume3D> copying = bricks.withOutput(Shifts.store(output, WHOLE));
 
-    copying.withBrickRange(7, BRICKS - 7).map(gpu, brick -> brick.input().copyTo(brick.output()));
+    copying.withBrickRange(7, BRICKS).map(gpu, brick -> brick.input().copyTo(brick.output()));
     assertEquals(Float.NaN, output[0]);
     copying.withBrickRange(0, 7).map(gpu, brick -> brick.input().copyTo(brick.output()));
     assertArrayEquals(voxels, output);
+  }
+
+  @Test
+  void aRangeDoesNotReplaceAFile(Device gpu, @TempDir Path folder) throws IOException {
+    byte[] content = {1, 2, 3, 4};
+    Path path = Files.write(folder.resolve("four.raw"), content);
+    BrickStore file = BrickStore.of(RawFile.of(path, new Extent(4, 1), ElementType.UINT8));
+    Bricks<Volume3D> first =
+        Bricks.in3D().withOutput(file).withBrickExtent(new Extent(1, 1)).withBrickRange(0, 1);
+
+    assertRefused(() -> first.map(gpu, brick -> {}), "would be lost");
+    assertArrayEquals(content, Files.readAllBytes(path));
   }
 
   @Test

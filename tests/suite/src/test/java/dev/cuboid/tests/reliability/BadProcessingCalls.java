@@ -174,7 +174,7 @@ final class BadProcessingCalls extends Mistakes {
         () -> copy(toFile.withWorkerBytes(extent -> -1 - random.nextInt(9))),
         () -> toFile.map(List.of(), worker -> brick -> {}),
         () -> toFile.map(List.of(gpu, gpu), worker -> brick -> {}));
-    expect(IndexOutOfBoundsException.class, () -> copy(toArray.withBrickRange(huge(), huge())));
+    expect(IndexOutOfBoundsException.class, () -> copy(toArray.withBrickRange(0, huge())));
     expect(
         NullPointerException.class,
         () -> toArray.withInput(array, null, WRAP),
