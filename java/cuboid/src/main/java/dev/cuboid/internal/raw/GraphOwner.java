@@ -10,6 +10,7 @@ import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.natives.Scratch;
 import dev.cuboid.internal.natives.Upcalls;
 import dev.cuboid.jcuda.driver.CUgraph;
+import dev.cuboid.jcuda.driver.CUgraphExec;
 import dev.cuboid.jcuda.driver.CUgraphNode;
 import dev.cuboid.jcuda.driver.CUgraphNodeParams;
 import dev.cuboid.jcuda.driver.CUstream;
@@ -18,7 +19,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the graph that records a call, and makes it the owner of what its node needs from Java. */
@@ -26,6 +29,11 @@ public final class GraphOwner {
   /** Buffers whose graph's end we cannot learn of. A leak is better than a dangling pointer. */
   private static final Set<Buffer> PERMANENT =
       Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+
+  /** Only the latest of each node, since a program may give it a new buffer for every launch. */
+  private static final Map<ChangedNode, List<Buffer>> LATEST = new ConcurrentHashMap<>();
+
+  private record ChangedNode(long instance, long node) {}
 
   private GraphOwner() {}
 
@@ -38,13 +46,34 @@ public final class GraphOwner {
 
   /** The node argument of a call that changes a copy, and names no graph. */
   public static long node(Call call, CUgraphNode node) {
-    keepBuffers(call);
-    return Pointers.address(node);
+    return nodeOfInstance(call, node, null);
   }
 
   /** The same, for a node of any type. */
   public static long node(Call call, CUgraphNode node, CUgraphNodeParams parameters) {
-    return parameters.type == CU_GRAPH_NODE_TYPE_MEMCPY ? node(call, node) : Pointers.address(node);
+    return nodeOfInstance(call, node, null, parameters);
+  }
+
+  /** The node argument of a call that changes a copy in an instance, or with null in its graph. */
+  public static long nodeOfInstance(Call call, CUgraphNode node, @Nullable CUgraphExec instance) {
+    ChangedNode changed = new ChangedNode(Pointers.address(instance), Pointers.address(node));
+    call.onSuccess(
+        () -> {
+          if (call.buffers().isEmpty()) {
+            LATEST.remove(changed);
+          } else {
+            LATEST.put(changed, call.buffers());
+          }
+        });
+    return changed.node();
+  }
+
+  /** The same, for a node of any type. */
+  public static long nodeOfInstance(
+      Call call, CUgraphNode node, @Nullable CUgraphExec instance, CUgraphNodeParams parameters) {
+    return parameters.type == CU_GRAPH_NODE_TYPE_MEMCPY
+        ? nodeOfInstance(call, node, instance)
+        : Pointers.address(node);
   }
 
   /** The stream argument of a copy, which a capture turns into a node. It comes after the sides. */

@@ -34,6 +34,8 @@ import dev.cuboid.tests.support.OwnContext;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -93,6 +95,14 @@ class FreedMemoryTest {
   @Test
   void soDoesThePrimaryContext() throws Exception {
     ChildJvm.run(EndPrimary.class, List.of()).assertSucceeded();
+  }
+
+  @Test
+  void otherMemorySurvivesWhenNoContextIsLeftCurrent() {
+    Pointer survivor = gpu.pinned(7);
+    Executor newThread = task -> new Thread(task).start();
+    CompletableFuture.runAsync(() -> new OwnContext().close(), newThread).join();
+    assertEquals(7, survivor.getByteBuffer().getInt());
   }
 
   /** In a JVM of its own, since a reset would kill the objects of other tests. */

@@ -7,6 +7,7 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphAddMemcpyNode;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphCreate;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphDestroy;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphExecDestroy;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphExecMemcpyNodeSetParams;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphInstantiate;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphLaunch;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphMemcpyNodeSetParams;
@@ -61,6 +62,33 @@ class GraphBufferLifetimeTest {
   }
 
   @Test
+  void untilTheNodeIsChangedAgain() throws InterruptedException {
+    addNode(7);
+    ok(cuGraphMemcpyNodeSetParams(node, uploadOf(8)));
+    WeakReference<ByteBuffer> replaced = latestBuffer;
+    ok(cuGraphMemcpyNodeSetParams(node, uploadOf(9)));
+    awaitCollection(replaced);
+    assertUploads(9);
+  }
+
+  @Test
+  void eachInstanceKeepsOnlyItsLatest() throws InterruptedException {
+    addNode(7);
+    CUgraphExec first = new CUgraphExec();
+    CUgraphExec second = new CUgraphExec();
+    ok(cuGraphInstantiate(first, graph, 0));
+    ok(cuGraphInstantiate(second, graph, 0));
+    WeakReference<ByteBuffer> ofFirst = change(first, 8);
+    WeakReference<ByteBuffer> replaced = change(second, 9);
+    WeakReference<ByteBuffer> ofSecond = change(second, 10);
+
+    awaitCollection(replaced);
+    assertRuns(first, ofFirst, 8);
+    assertRuns(second, ofSecond, 10);
+    ok(cuGraphDestroy(graph));
+  }
+
+  @Test
   void inACapturedCopy() {
     capture(() -> cuMemcpyHtoDAsync(cell, bufferOf(7), 4, stream));
     assertUploads(7);
@@ -95,6 +123,11 @@ class GraphBufferLifetimeTest {
     ok(cuGraphAddMemcpyNode(node, graph, null, 0, uploadOf(value), gpu.handle));
   }
 
+  private WeakReference<ByteBuffer> change(CUgraphExec executable, int value) {
+    ok(cuGraphExecMemcpyNodeSetParams(executable, node, uploadOf(value), gpu.handle));
+    return latestBuffer;
+  }
+
   private void capture(IntSupplier copy) {
     ok(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_RELAXED));
     ok(copy.getAsInt());
@@ -106,8 +139,12 @@ class GraphBufferLifetimeTest {
     CUgraphExec executable = new CUgraphExec();
     ok(cuGraphInstantiate(executable, graph, 0));
     ok(cuGraphDestroy(graph));
+    assertRuns(executable, latestBuffer, expected);
+  }
+
+  private void assertRuns(CUgraphExec executable, WeakReference<ByteBuffer> buffer, int expected) {
     System.gc();
-    assertFalse(latestBuffer.refersTo(null), "the buffer was collected");
+    assertFalse(buffer.refersTo(null), "the buffer was collected");
     ok(cuGraphLaunch(executable, stream));
     ok(cuStreamSynchronize(stream));
     ok(cuGraphExecDestroy(executable));
