@@ -22,7 +22,7 @@ import java.util.Map;
 /** A {@link Binary} as the bytes of a cache entry. */
 final class BinaryCodec {
   /** Part of every key. Change it with the layout, or with what a compilation does. */
-  static final String FORMAT = "2";
+  static final String FORMAT = "3";
 
   private BinaryCodec() {}
 

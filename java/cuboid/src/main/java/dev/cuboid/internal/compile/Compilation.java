@@ -45,9 +45,8 @@ public final class Compilation {
   }
 
   private static Binary compile(Source source, Architecture architecture) {
-    Compiled ptx = CudaCompiler.compile(source, Architecture.ptx(architecture.capability()));
     Binary plain =
-        new Binary(ptx.image(), ptx.log(), PtxScanner.kernelsOf(ptx.ptx()), ptx.loweredNames());
+        scan(source, CudaCompiler.compile(source, Architecture.ptx(architecture.capability())));
     List<String> names =
         plain.kernels().stream()
             .map(plain::nameOf)
@@ -60,7 +59,7 @@ public final class Compilation {
       // Such as an extern "C" kernel inside a namespace. Its PTX still gives sizes and kinds.
       result = CudaCompiler.compile(source, architecture);
     }
-    return withTypes(plain, result);
+    return withTypes(scan(source, result), result.loweredNames());
   }
 
   private static boolean isUnique(String name, Binary binary) {
@@ -68,21 +67,25 @@ public final class Compilation {
   }
 
   /**
-   * Takes the symbols from the second compilation: one that mentions an unnamed namespace holds a
-   * hash, which the probe changes.
+   * What a result holds of the source's own. Its symbols are good for that result alone: one that
+   * mentions an unnamed namespace has a hash in it, which changes every second.
    */
-  private static Binary withTypes(Binary plain, Compiled result) {
-    Map<String, String> lowered = result.loweredNames();
+  private static Binary scan(Source source, Compiled result) {
+    Map<String, String> instantiations = new HashMap<>(result.loweredNames());
+    instantiations.keySet().retainAll(source.nameExpressions());
+    List<Signature> kernels =
+        PtxScanner.kernelsOf(result.ptx()).stream()
+            .filter(kernel -> !SignatureProbe.isProbe(kernel))
+            .toList();
+    return new Binary(result.image(), result.log(), kernels, instantiations);
+  }
+
+  private static Binary withTypes(Binary plain, Map<String, String> lowered) {
     List<Signature> kernels = new ArrayList<>();
     for (Signature kernel : plain.kernels()) {
-      String name = plain.nameOf(kernel);
-      String symbol = lowered.getOrDefault(name, kernel.symbol());
-      Signature renamed = new Signature(symbol, kernel.parameters(), kernel.requiredBlock());
-      String probe = lowered.get(SignatureProbe.expressionFor(name));
-      kernels.add(probe == null ? renamed : SignatureProbe.refine(renamed, probe));
+      String probe = lowered.get(SignatureProbe.expressionFor(plain.nameOf(kernel)));
+      kernels.add(probe == null ? kernel : SignatureProbe.refine(kernel, probe));
     }
-    Map<String, String> instantiations = new HashMap<>(lowered);
-    instantiations.keySet().retainAll(plain.loweredNames().keySet());
-    return new Binary(result.image(), result.log(), kernels, instantiations);
+    return new Binary(plain.image(), plain.log(), kernels, plain.loweredNames());
   }
 }

@@ -20,19 +20,18 @@ final class SignatureProbe {
 
   private SignatureProbe() {}
 
-  /**
-   * Asks for each kernel's symbol and types. It adds to the end of the text, so that its lines keep
-   * their numbers.
-   */
+  /** Adds to the end of the text, so that its lines keep their numbers. */
   static Source addTo(Source source, Collection<String> kernels) {
-    List<String> unasked =
-        kernels.stream().filter(name -> !source.nameExpressions().contains(name)).toList();
     String text = source.text() + "\n\n#include <" + HEADER + ">\n";
     return new Source(
             source.name(), text, source.headers(), source.options(), source.nameExpressions())
         .withHeader(HEADER, Headers.SIGNATURE_PROBE)
-        .withNameExpressions(unasked)
         .withNameExpressions(kernels.stream().map(SignatureProbe::expressionFor).toList());
+  }
+
+  /** Whether this is one of the empty kernels that the expressions instantiate. */
+  static boolean isProbe(Signature kernel) {
+    return kernel.symbol().startsWith("_ZN12cuboid_probe9signatureI");
   }
 
   static String expressionFor(String kernel) {

@@ -12,6 +12,7 @@ import java.util.Map;
 public final class CudaCompiler {
   private long program;
   private String log = "";
+  private String ptx = "";
   private byte[] image = {};
 
   private CudaCompiler() {}
@@ -70,14 +71,15 @@ public final class CudaCompiler {
     }
     // There is no cubin if the options named a virtual architecture.
     boolean cubin = image.length > 0;
+    check(Output.PTX.text(program, text -> ptx = text), "nvrtcGetPTX");
     if (!cubin) {
-      check(Output.PTX.text(program, text -> image = text.getBytes(UTF_8)), "nvrtcGetPTX");
+      image = ptx.getBytes(UTF_8);
     }
     Map<String, String> lowered = new HashMap<>();
     for (String expression : source.nameExpressions()) {
       int code = Programs.loweredName(program, expression, name -> lowered.put(expression, name));
       check(code, "nvrtcGetLoweredName of " + expression);
     }
-    return new Compiled(image, cubin, log, Map.copyOf(lowered));
+    return new Compiled(image, cubin, ptx, log, Map.copyOf(lowered));
   }
 }

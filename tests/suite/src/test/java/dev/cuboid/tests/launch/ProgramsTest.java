@@ -7,6 +7,7 @@ import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -31,6 +32,7 @@ import dev.cuboid.tests.support.GpuOnly;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -120,6 +122,42 @@ class ProgramsTest {
     assertEquals(3, result(gpu, program.kernel("local")));
     assertEquals(4, result(gpu, program.kernel("taking"), new float[] {4}));
     assertRefused(() -> program.kernel("unnamed").launch(ONE, 1L), "float*");
+  }
+
+  /** The symbols change with the clock, so a second must pass within some compilation. */
+  @Test
+  void anUnnamedNamespaceNeedsNoProbe(Device gpu) {
+    String text =
+        """
+        // A mention of __TIME__ keeps this out of the cache.
+        namespace {
+        __global__ void min(float* out) { *out = 1; }
+        __global__ void other(float* out) { *out = 2; }
+        }
+        """;
+    Instant end = Instant.now().plusSeconds(4);
+    do {
+      try (Program program = gpu.compile(text)) {
+        assertEquals(1, result(gpu, program.kernel("min")));
+        assertEquals(2, result(gpu, program.kernel("other")));
+      }
+    } while (Instant.now().isBefore(end));
+  }
+
+  @Test
+  void aLaterMacroDoesNotRenameAKernel(Device gpu) {
+    Program program =
+        gpu.compile(
+            """
+            __global__ void slow(float* out) { *out = 1; }
+            __global__ void fast(float* out) { *out = 2; }
+            #define slow fast
+            """);
+    assertEquals(1, result(gpu, program.kernel("slow")));
+    assertEquals(2, result(gpu, program.kernel("fast")));
+    String message =
+        assertThrows(IllegalArgumentException.class, () -> program.kernel("none")).getMessage();
+    assertFalse(message.contains("probe"), message);
   }
 
   @Test

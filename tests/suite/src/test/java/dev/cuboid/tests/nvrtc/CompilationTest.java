@@ -44,6 +44,7 @@ class CompilationTest {
   void givesACubinUnlessTheOptionsAskForPtx() {
     Compiled cubin = CudaCompiler.compile(FILL, CUBIN);
     assertTrue(cubin.cubin());
+    assertTrue(cubin.ptx().contains(".target sm_"));
     assertEquals("\177ELF", new String(cubin.image(), 0, 4, ISO_8859_1));
 
     Compiled ptx = CudaCompiler.compile(FILL.withOptions(List.of("-arch=compute_86")), CUBIN);
