@@ -70,8 +70,10 @@ pub(crate) fn is_direct(env: &mut Env) -> jni::errors::Result<bool> {
             *CANARY.lock().unwrap_or_else(PoisonError::into_inner) = Some(new_canary(env)?);
             let probe = JByteArray::new(env, 1)?;
             // SAFETY: the array is ours, and critical sections may nest.
-            let sections = unsafe { [Section::enter(env, probe.as_raw()), Section::enter(env, probe.as_raw())] };
-            Ok(matches!(&sections, [Some(first), Some(second)] if first.elements == second.elements))
+            let enter = || unsafe { Section::enter(env, probe.as_raw()) };
+            let (outer, inner) = (enter(), enter());
+            let sections = outer.as_ref().zip(inner.as_ref());
+            Ok(sections.is_some_and(|(outer, inner)| outer.elements == inner.elements))
         })
         .copied()
 }

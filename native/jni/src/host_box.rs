@@ -83,12 +83,14 @@ impl JavaBox {
 impl HostBox for JavaBox {
     unsafe fn exchange(&self, piece: Piece) -> bool {
         let moved = self.vm.with_top_local_frame(|env| {
-            if let Some((array, rows)) = &self.flat
+            if let Some((array, rows)) = &self.flat {
                 // SAFETY: `new` was promised that the rows lie in the array, and the caller vouches
                 // for the piece.
-                && unsafe { critical::with_elements(env, array.as_raw(), |memory| rows.exchange(memory, piece)) }
-            {
-                return Ok(true);
+                let exchange = |memory| unsafe { rows.exchange(memory, piece) };
+                // SAFETY: `flat` is set only if access is direct, and `exchange` only copies.
+                if unsafe { critical::with_elements(env, array.as_raw(), exchange) } {
+                    return Ok(true);
+                }
             }
             let arguments = [
                 JValue::Bool(piece.direction == Direction::Upload),

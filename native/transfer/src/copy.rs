@@ -52,7 +52,7 @@ pub unsafe fn copy(
         }
         let _relaxed = RelaxedCaptureMode::enter()?;
         if bytes <= DIRECT_BYTES
-            && let Some(lease) = Lease::spare_block(limits.pinned_bytes)?
+            && let Some(lease) = Lease::take_spare(1, limits.pinned_bytes)?
         {
             return direct::copy(&*host, &far, stream, &lease);
         }
@@ -112,7 +112,6 @@ unsafe fn copy_with_workers(
 ) -> Outcome {
     let plan = Plan::new(far.direction, far.size, limits.threads);
     let mut lane = Lane::take()?;
-    // Before taking ring space, so that a stalled stream starves no other copy.
     // SAFETY: the caller vouches for the stream.
     unsafe { lane.follow(stream)? };
 
@@ -125,7 +124,15 @@ unsafe fn copy_with_workers(
         return pipeline::run_in_place(Posting::new(job, limits.threads).job());
     }
 
-    let lease = Lease::take(plan.ring_bytes.div_ceil(BLOCK_BYTES), limits.pinned_bytes)?;
+    let blocks = plan.ring_bytes.div_ceil(BLOCK_BYTES);
+    let lease = match Lease::take_spare(blocks, limits.pinned_bytes)? {
+        Some(lease) => lease,
+        None => {
+            // An idle stream may still be behind the default one, and must not starve other copies.
+            lane.drain()?;
+            Lease::take(blocks, limits.pinned_bytes)?
+        }
+    };
     // A short lease still needs several slots, or packing and DMA would take turns.
     let chunk_bytes = plan.chunk_bytes.min(lease.blocks().len() * BLOCK_BYTES / 4);
     let chunks = Chunks::new(far.size, chunk_bytes);

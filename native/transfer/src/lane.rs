@@ -9,8 +9,7 @@ use std::sync::Mutex;
 
 struct Handles {
     stream: CUstream,
-    /// Those that are no mark.
-    events: Vec<CUevent>,
+    spare_events: Vec<CUevent>,
 }
 
 // SAFETY: the driver lets any thread use a stream or an event.
@@ -39,7 +38,7 @@ impl Lane {
                 check(unsafe { cuStreamCreate(&mut stream, CU_STREAM_NON_BLOCKING as _) })?;
                 Handles {
                     stream,
-                    events: Vec::new(),
+                    spare_events: Vec::new(),
                 }
             }
         };
@@ -50,15 +49,15 @@ impl Lane {
         })
     }
 
-    /// The last of the events that are no mark, made now if there is none.
+    /// The last spare event, which is made if there is none.
     fn spare_event(&mut self) -> Outcome<CUevent> {
-        if let Some(&event) = self.handles.events.last() {
+        if let Some(&event) = self.handles.spare_events.last() {
             return Ok(event);
         }
         let mut event = ptr::null_mut();
         // SAFETY: `event` is a valid out-parameter.
         check(unsafe { cuEventCreate(&mut event, CU_EVENT_DISABLE_TIMING as _) })?;
-        self.handles.events.push(event);
+        self.handles.spare_events.push(event);
         Ok(event)
     }
 
@@ -94,7 +93,7 @@ impl Lane {
         let event = self.spare_event()?;
         // SAFETY: both handles are ours.
         check(unsafe { cuEventRecord(event, self.handles.stream) })?;
-        self.handles.events.pop();
+        self.handles.spare_events.pop();
         self.marks.push_back((event, label));
         Ok(())
     }
@@ -113,7 +112,7 @@ impl Lane {
             return Ok(None);
         }
         self.marks.pop_front();
-        self.handles.events.push(event);
+        self.handles.spare_events.push(event);
         Ok(Some(label))
     }
 
@@ -144,11 +143,11 @@ pub(crate) unsafe fn drain(stream: CUstream) -> Outcome {
 
 impl Drop for Lane {
     fn drop(&mut self) {
-        let mut events = std::mem::take(&mut self.handles.events);
-        events.extend(self.marks.iter().map(|&(event, _)| event));
+        let mut spare_events = std::mem::take(&mut self.handles.spare_events);
+        spare_events.extend(self.marks.iter().map(|&(event, _)| event));
         let handles = Handles {
             stream: self.handles.stream,
-            events,
+            spare_events,
         };
         lock(&IDLE)
             .entry(self.context_id)
@@ -164,7 +163,7 @@ pub(crate) fn release_idle() -> Outcome {
     for handles in idle {
         // SAFETY: the handles belong to the current context, and have just left the pool.
         unsafe {
-            for event in handles.events {
+            for event in handles.spare_events {
                 cuEventDestroy_v2(event);
             }
             cuStreamDestroy_v2(handles.stream);

@@ -47,17 +47,27 @@ impl Block {
         })
     }
 
-    /// Makes the current context, which has this id, the one that pins the block.
-    fn pin(&mut self, context_id: u64) -> Outcome {
+    /// Makes the current context, which has this id, the one that pins the block. Returns false if
+    /// another context still does.
+    fn pin(&mut self, context_id: u64) -> Outcome<bool> {
         if self.pinned_by == Some(context_id) {
-            return Ok(());
+            return Ok(true);
         }
-        self.unpin()?;
         let (memory, portable) = (self.memory.as_ptr(), CU_MEMHOSTREGISTER_PORTABLE as _);
         // SAFETY: the memory is freed only by `free`, which unregisters it first.
-        check(unsafe { cuMemHostRegister_v2(memory.cast(), BLOCK_BYTES, portable) })?;
+        match unsafe { cuMemHostRegister_v2(memory.cast(), BLOCK_BYTES, portable) } {
+            CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED => return Ok(false),
+            code => check(code)?,
+        }
         self.pinned_by = Some(context_id);
-        Ok(())
+        Ok(true)
+    }
+
+    /// Takes the block from a living context, which waits for that one's work. If that context has
+    /// faulted and cannot let go, its registration serves.
+    fn take_over(&mut self, context_id: u64) -> Outcome {
+        _ = self.unpin();
+        self.pin(context_id).map(drop)
     }
 
     fn unpin(&mut self) -> Outcome {
@@ -92,8 +102,8 @@ struct Ring {
 }
 
 impl Ring {
-    /// Counts blocks as lent, and returns those that need not be allocated. Other contexts lose
-    /// theirs only when the ring is full, since pinning anew takes longer than a copy.
+    /// Counts blocks as lent, and returns those that need not be allocated, the context's own first.
+    /// Others' are offered only when the ring is full, since pinning anew takes longer than a copy.
     fn lend(&mut self, count: usize, limit: usize, context_id: u64) -> Vec<Block> {
         self.lent += count;
         let mut blocks = Vec::with_capacity(count);
@@ -114,10 +124,12 @@ type Rings = BTreeMap<CUdevice, Ring>;
 static RINGS: Mutex<Rings> = Mutex::new(Rings::new());
 static RETURNED: Condvar = Condvar::new();
 
-/// Blocks that the current context has pinned, on loan to one copy.
+/// Blocks on loan to one copy.
 pub(crate) struct Lease {
     device: CUdevice,
     blocks: Vec<Block>,
+    /// How many of the blocks, from the first on, the copy may use. Other contexts pin the rest.
+    usable: usize,
     /// Counted as lent. More than `blocks` holds if an allocation failed.
     reserved: usize,
 }
@@ -136,16 +148,16 @@ impl Lease {
         Self::reserve(rings, device, wanted.min(available), limit)
     }
 
-    /// Takes one block unless that leaves less than half of `limit_bytes`. Its holder may therefore
-    /// wait on a stalled stream without starving anyone.
-    pub fn spare_block(limit_bytes: usize) -> Outcome<Option<Self>> {
+    /// Takes `wanted` blocks unless that leaves less than half of `limit_bytes`. Their holder may
+    /// therefore wait on a stalled stream without starving anyone.
+    pub fn take_spare(wanted: usize, limit_bytes: usize) -> Outcome<Option<Self>> {
         let device = context::current_device()?;
         let limit = limit_bytes / BLOCK_BYTES;
         let mut rings = lock(&RINGS);
-        if rings.entry(device).or_default().lent >= limit / 2 {
+        if rings.entry(device).or_default().lent + wanted > limit / 2 {
             return Ok(None);
         }
-        Self::reserve(rings, device, 1, limit).map(Some)
+        Self::reserve(rings, device, wanted, limit).map(Some)
     }
 
     fn reserve(
@@ -162,20 +174,29 @@ impl Lease {
         let mut lease = Self {
             device,
             blocks,
+            usable: 0,
             reserved,
         };
         while lease.blocks.len() < reserved {
             lease.blocks.push(Block::allocate()?);
         }
-        for block in &mut lease.blocks {
-            block.pin(context_id)?;
+        for index in 0..reserved {
+            if lease.blocks[index].pin(context_id)? {
+                lease.blocks.swap(lease.usable, index);
+                lease.usable += 1;
+            }
+        }
+        if lease.usable == 0 {
+            lease.blocks[0].take_over(context_id)?;
+            lease.usable = 1;
         }
         Ok(lease)
     }
 
-    /// Where each block starts. There is at least one.
+    /// Where each usable block starts. There is at least one.
     pub fn blocks(&self) -> impl ExactSizeIterator<Item = *mut u8> {
-        self.blocks.iter().map(|block| block.memory.as_ptr())
+        let usable = &self.blocks[..self.usable];
+        usable.iter().map(|block| block.memory.as_ptr())
     }
 }
 
@@ -200,6 +221,7 @@ pub(crate) fn release_idle(device: CUdevice) {
         ring.lent += blocks.len();
         Lease {
             device,
+            usable: 0,
             reserved: blocks.len(),
             blocks,
         }

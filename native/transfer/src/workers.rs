@@ -76,34 +76,53 @@ pub fn serve() {
 }
 
 /// A job on offer to the workers. Once this is dropped, no thread touches its memory.
-pub(crate) struct Posting(Arc<Job>);
+pub(crate) struct Posting {
+    job: Arc<Job>,
+    /// The cores that the workers and the callers of all running copies share.
+    threads: usize,
+}
 
 impl Posting {
-    /// Posts a job. Workers and the callers of all running copies share `threads` cores.
     pub fn new(job: Job, threads: usize) -> Self {
-        let posting = Self(Arc::new(job));
-        if posting.0.plan.workers > 0 {
-            let mut board = lock(&BOARD);
-            board.jobs.push(Arc::clone(&posting.0));
-            board.spare_cores = threads.saturating_sub(board.jobs.len());
-            let useful: usize = board.jobs.iter().map(|job| job.plan.workers).sum();
-            let wanted = useful.min(board.spare_cores);
-            drop(board);
-            EDITION.fetch_add(1, Release);
-            posting.0.host.request_workers(wanted);
+        let job = Arc::new(job);
+        let posting = Self { job, threads };
+        if posting.wants_help() {
+            let wanted = posting.change_board(|jobs| jobs.push(Arc::clone(&posting.job)));
+            posting.job.host.request_workers(wanted);
         }
         posting
     }
 
     pub fn job(&self) -> &Job {
-        &self.0
+        &self.job
+    }
+
+    fn wants_help(&self) -> bool {
+        self.job.plan.workers > 0
+    }
+
+    /// Returns how many workers the jobs can use afterwards.
+    fn change_board(&self, change: impl FnOnce(&mut Vec<Arc<Job>>)) -> usize {
+        let mut board = lock(&BOARD);
+        change(&mut board.jobs);
+        board.spare_cores = self.threads.saturating_sub(board.jobs.len());
+        let useful: usize = board.jobs.iter().map(|job| job.plan.workers).sum();
+        let wanted = useful.min(board.spare_cores);
+        drop(board);
+        EDITION.fetch_add(1, Release);
+        wanted
     }
 }
 
 impl Drop for Posting {
     fn drop(&mut self) {
-        self.0.close();
-        lock(&BOARD).jobs.retain(|job| !Arc::ptr_eq(job, &self.0));
-        EDITION.fetch_add(1, Release);
+        self.job.close();
+        if self.wants_help() {
+            let wanted = self.change_board(|jobs| jobs.retain(|job| !Arc::ptr_eq(job, &self.job)));
+            // A worker that left is worth waking again only where it makes a difference.
+            if 4 * SERVING.load(Relaxed) < 3 * wanted {
+                self.job.host.request_workers(wanted);
+            }
+        }
     }
 }

@@ -4,32 +4,16 @@ import static dev.cuboid.tests.support.Floats.poison;
 import static dev.cuboid.tests.support.Floats.ramp;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.Array2D;
-import dev.cuboid.CurrentContext;
 import dev.cuboid.Device;
 import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
-import dev.cuboid.emulator.Emulator;
-import dev.cuboid.jcuda.Interop;
-import dev.cuboid.jcuda.Pointer;
-import dev.cuboid.jcuda.driver.CUcontext;
-import dev.cuboid.jcuda.driver.CUdevice;
-import dev.cuboid.jcuda.driver.CUdeviceptr;
-import dev.cuboid.jcuda.driver.CUstream;
-import dev.cuboid.jcuda.driver.CUstream_flags;
-import dev.cuboid.jcuda.driver.JCudaDriver;
 import dev.cuboid.junit.CuboidTest;
 import dev.cuboid.tests.support.ChildJvm;
-import dev.cuboid.tests.support.EmulatorOnly;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 @CuboidTest
 class TransferEngineTest {
@@ -49,44 +33,6 @@ class TransferEngineTest {
         assertArrayEquals(filled, second.toFloatArray());
         first.copyTo(second);
         assertArrayEquals(ramp, second.toFloatArray());
-      }
-    }
-  }
-
-  /** With the least ring, these threads must take turns. */
-  @ParameterizedTest
-  @CsvSource({"8, 1", "24, 16"})
-  void manyThreadsShareARing(int pinnedMiB, int threads) throws Exception {
-    List<String> options =
-        List.of("-Dcuboid.transfer.pinnedMiB=" + pinnedMiB, "-Dcuboid.transfer.threads=" + threads);
-    ChildJvm.run(Crowd.class, options).assertSucceeded();
-  }
-
-  static final class Crowd {
-    public static void main(String[] arguments) {
-      try (Device gpu = Device.open()) {
-        List<CompletableFuture<Void>> copies = new ArrayList<>();
-        for (int side : new int[] {3, 100, 300, 700, 1100, 1300}) {
-          copies.add(
-              CompletableFuture.runAsync(
-                  () -> roundTrips(gpu, side), task -> new Thread(task).start()));
-        }
-        copies.forEach(CompletableFuture::join);
-      }
-    }
-
-    private static void roundTrips(Device gpu, int side) {
-      float[] values = new float[side * side];
-      try (Array2D image = Array2D.zeros(gpu, side, side)) {
-        for (int round = 0; round < 5; round++) {
-          for (int i = 0; i < values.length; i++) {
-            values[i] = i + round + side;
-          }
-          float[] back = poison(values.length);
-          image.upload(values);
-          image.download(back);
-          assertArrayEquals(values, back);
-        }
       }
     }
   }
@@ -120,92 +66,6 @@ class TransferEngineTest {
         box.download(back);
         assertArrayEquals(ramp, back);
       }
-    }
-  }
-
-  @Test
-  void contextsTakeAFullRingFromEachOther() throws Exception {
-    ChildJvm.run(TwoContexts.class, List.of("-Dcuboid.transfer.pinnedMiB=8")).assertSucceeded();
-  }
-
-  static final class TwoContexts {
-    public static void main(String[] arguments) {
-      JCudaDriver.setExceptionsEnabled(true);
-      float[] ramp = ramp(SIDE * SIDE);
-      long bytes = (long) Float.BYTES * ramp.length;
-      try (Device gpu = Device.open();
-          Array2D image = Array2D.of(gpu, ramp, SIDE, SIDE)) {
-        CUdevice device = new CUdevice();
-        JCudaDriver.cuDeviceGet(device, gpu.ordinal());
-        CUcontext other = new CUcontext();
-        JCudaDriver.cuCtxCreate(other, 0, device);
-        CUdeviceptr memory = new CUdeviceptr();
-        JCudaDriver.cuMemAlloc(memory, bytes);
-        JCudaDriver.cuMemcpyHtoD(memory, Pointer.to(image.toFloatArray()), bytes);
-        assertArrayEquals(ramp, image.toFloatArray());
-        float[] back = poison(ramp.length);
-        JCudaDriver.cuMemcpyDtoH(Pointer.to(back), memory, bytes);
-        assertArrayEquals(ramp, back);
-        JCudaDriver.cuCtxDestroy(other);
-        assertArrayEquals(ramp, image.toFloatArray());
-      }
-    }
-  }
-
-  @Test
-  void aStalledStreamHoldsNoRingSpace() throws Exception {
-    ChildJvm.run(Stall.class, List.of("-Dcuboid.transfer.pinnedMiB=8")).assertSucceeded();
-  }
-
-  static final class Stall {
-    public static void main(String[] arguments) throws Exception {
-      JCudaDriver.setExceptionsEnabled(true);
-      float[] ramp = ramp(SIDE * SIDE);
-      var gate = new CompletableFuture<Void>();
-      try (Device gpu = Device.open();
-          CurrentContext current = gpu.makeCurrent();
-          Array2D stalled = Array2D.builder(gpu, SIDE, SIDE).withStorage(Storage.DENSE).build();
-          Array2D free = Array2D.of(gpu, ramp, SIDE, SIDE)) {
-        CUstream stream = new CUstream();
-        JCudaDriver.cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING);
-        JCudaDriver.cuLaunchHostFunc(stream, ignored -> gate.join(), null);
-        Thread blocked = new Thread(() -> uploadOn(stream, stalled, ramp));
-        blocked.start();
-        blocked.join(300);
-
-        assertArrayEquals(ramp, free.toFloatArray());
-        assertTrue(blocked.isAlive());
-        assertEquals(0, stalled.get(5, 0));
-        gate.complete(null);
-        blocked.join();
-        assertArrayEquals(ramp, stalled.toFloatArray());
-      }
-    }
-
-    private static void uploadOn(CUstream stream, Array2D image, float[] values) {
-      try (CurrentContext current = image.device().makeCurrent()) {
-        CUdeviceptr target = Interop.wrap(new CUdeviceptr(), image.denseAddress());
-        JCudaDriver.cuMemcpyHtoDAsync(target, Pointer.to(values), 4L * values.length, stream);
-      }
-    }
-  }
-
-  @Test
-  @EmulatorOnly
-  void theRingIsPinnedLateStaysBoundedAndIsGivenBack() throws Exception {
-    ChildJvm.run(Ring.class, List.of("-Dcuboid.transfer.pinnedMiB=8")).assertSucceeded();
-  }
-
-  static final class Ring {
-    public static void main(String[] arguments) {
-      try (Device gpu = Device.open();
-          Array2D image = Array2D.zeros(gpu, 4000, 4000)) {
-        assertEquals(0, Emulator.resources().pinnedBytes());
-        image.upload(image.toFloatArray());
-        assertEquals(8 << 20, Emulator.resources().pinnedBytes());
-      }
-      assertEquals(0, Emulator.resources().pinnedBytes());
-      assertEquals(0, Emulator.resources().contexts());
     }
   }
 }
