@@ -35,11 +35,12 @@ public final class Affine {
   }
 
   /**
-   * Returns the transform with a matrix, given by rows that each end with their offset: 2 x 3
-   * numbers in 2D, or 3 x 4 in 3D. The order is x, y, z, which is the reverse of SciPy's for the
-   * same data. So in 2D, the input's x is {@code m[0] * x + m[1] * y + m[2]}.
+   * Returns the transform whose matrix leads from a position in the output to the one that is read
+   * in the input. It is given by rows that each end with their offset: 2 x 3 numbers in 2D, or 3 x
+   * 4 in 3D. The order is x, y, z, which is the reverse of SciPy's for the same data. So in 2D, the
+   * input's x is {@code m[0] * x + m[1] * y + m[2]}.
    */
-  public static Affine of(double... m) {
+  public static Affine ofOutputToInput(double... m) {
     return switch (m.length) {
       case 6 -> new Affine(m[0], m[1], 0, m[2], m[3], m[4], 0, m[5], 0, 0, 1, 0);
       case ROWS * COLUMNS -> new Affine(m);
@@ -107,8 +108,8 @@ public final class Affine {
     return new Affine(product);
   }
 
-  /** Returns the 3 x 4 matrix, as {@link #of} takes it. */
-  public double[] toArray() {
+  /** Returns the 3 x 4 matrix, as {@link #ofOutputToInput} takes it. */
+  public double[] outputToInput() {
     return matrix.clone();
   }
 

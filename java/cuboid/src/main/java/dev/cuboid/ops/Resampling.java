@@ -113,7 +113,7 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
             typeOf(in),
             out,
             typeOf(out),
-            transform.toArray(),
+            transform.outputToInput(),
             interpolation == Interpolation.LINEAR ? 1 : 0,
             ruleOf(boundary),
             boundary.value());

@@ -24,7 +24,7 @@ class ResampleTest extends OperationFixture {
   private static final double DOUBLE_TOLERANCE = 1e-10;
   private static final Boundary NOTHING = Boundary.constant(Double.NaN);
   private static final Affine SKEWED =
-      Affine.of(
+      Affine.ofOutputToInput(
           0.4137, 0.2291, -0.1373, 1.30117, -0.0719, 0.8123, 0.3371, -0.70213, 0.0431, -0.2213,
           1.1079, 0.90311);
 
@@ -57,7 +57,7 @@ class ResampleTest extends OperationFixture {
 
   @Test
   void slicesTurnAloneIntoAShallowerOrDeeperOutput() {
-    Affine turn = Affine.of(0.8713, 0.2291, -1.30117, -0.3719, 0.8123, 2.70213);
+    Affine turn = Affine.ofOutputToInput(0.8713, 0.2291, -1.30117, -0.3719, 0.8123, 2.70213);
     for (ElementType type : List.of(ElementType.UINT8, ElementType.INT16, FLOAT32)) {
       Values values = Values.random(new Extent(19, 9, 18), 1, type);
       for (int depth : new int[] {8, 17, 19}) {
@@ -68,11 +68,11 @@ class ResampleTest extends OperationFixture {
 
   @Test
   void positionsMayLieFarOutside() {
-    Affine far = Affine.of(1001.25, 0, -40_000.125, -333, 1.5, 0.25);
+    Affine far = Affine.ofOutputToInput(1001.25, 0, -40_000.125, -333, 1.5, 0.25);
     for (Boundary boundary : BOUNDARIES) {
       check(randomFloats(5, 3, 1), FLOAT32, FLOAT32, new Extent(70, 3), far, boundary);
     }
-    Affine steep = Affine.of(1e300, 0, 1, 0, 1, 0);
+    Affine steep = Affine.ofOutputToInput(1e300, 0, 1, 0, 1, 0);
     check(randomFloats(5, 3, 1), FLOAT32, FLOAT32, new Extent(1, 3), steep, Boundary.WRAP);
   }
 
@@ -114,19 +114,19 @@ class ResampleTest extends OperationFixture {
 
   @Test
   void thenAppliesInOrderToThePicture() {
-    Affine doubling = Affine.of(0.5, 0, 0, 0, 0.5, 0);
+    Affine doubling = Affine.ofOutputToInput(0.5, 0, 0, 0, 0.5, 0);
     Affine moving = Affine.translation(3, 0, 0);
-    assertEquals(Affine.of(0.5, 0, -3, 0, 0.5, 0), moving.then(doubling));
-    assertEquals(Affine.of(0.5, 0, -1.5, 0, 0.5, 0), doubling.then(moving));
+    assertEquals(Affine.ofOutputToInput(0.5, 0, -3, 0, 0.5, 0), moving.then(doubling));
+    assertEquals(Affine.ofOutputToInput(0.5, 0, -1.5, 0, 0.5, 0), doubling.then(moving));
     assertEquals(SKEWED, SKEWED.then(Affine.IDENTITY));
   }
 
   @Test
   void badTransformsAreRefused() {
     Volume3D grid = poisoned(new Extent(3, 3, 3));
-    assertRefused("not 4", () -> Affine.of(1, 0, 0, 1));
+    assertRefused("not 4", () -> Affine.ofOutputToInput(1, 0, 0, 1));
     assertRefused("finite", () -> Affine.translation(Double.NaN, 0, 0));
-    Affine far = Affine.of(1e9, 0, 0, 0, 1, 0);
+    Affine far = Affine.ofOutputToInput(1e9, 0, 0, 0, 1, 0);
     assertRefused("2.0E9", () -> Ops.resample(grid, grid, far, LINEAR, NOTHING));
   }
 
@@ -138,7 +138,7 @@ class ResampleTest extends OperationFixture {
       Affine transform,
       Boundary boundary) {
     Volume3D in = holding(values, from);
-    double[] matrix = transform.toArray();
+    double[] matrix = transform.outputToInput();
     double tolerance =
         to == FLOAT64 ? DOUBLE_TOLERANCE : FLOAT_TOLERANCE + Numbers.roundingError(to);
     for (Interpolation interpolation : Interpolation.values()) {

@@ -100,7 +100,7 @@ final class BadProcessingCalls extends Mistakes {
             Ops.resample(
                 in, out, Affine.translation(0, 4.0 * huge(), 0), Interpolation.LINEAR, WRAP),
         () -> Ops.resample(pairs, out, Affine.IDENTITY, Interpolation.NEAREST, WRAP),
-        () -> Affine.of(new double[13 + random.nextInt(9)]),
+        () -> Affine.ofOutputToInput(new double[13 + random.nextInt(9)]),
         () -> Affine.rotation(Axis.X, notFinite(), SIZE),
         () -> Ops.project(in, out, Axis.Z, Projection.MAX),
         () -> Ops.permute(in, out, Axis.Z, Axis.Y, Axis.X),
