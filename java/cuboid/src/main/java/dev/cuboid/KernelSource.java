@@ -24,12 +24,7 @@ public final class KernelSource {
 
   /** Takes a text, which diagnostics call "kernel.cu". */
   public static KernelSource of(String text) {
-    return of("kernel.cu", text);
-  }
-
-  /** Takes a text, and the name that diagnostics give it. */
-  public static KernelSource of(String name, String text) {
-    return new KernelSource(Source.of(name, text));
+    return new KernelSource(Source.of("kernel.cu", text));
   }
 
   /** Reads a file in UTF-8, or UTF-16 if it is so marked. It can include the files beside it. */
@@ -40,6 +35,11 @@ public final class KernelSource {
   /** Returns the text of {@code cuboid.cuh}, to be saved under that name for nvcc. */
   public static String cuboidHeader() {
     return Headers.CUBOID;
+  }
+
+  /** Sets the name that diagnostics give the text. */
+  public KernelSource withName(String name) {
+    return new KernelSource(source.withName(name));
   }
 
   /** Adds options of NVRTC, such as "-DRADIUS=3" or "--use_fast_math". */

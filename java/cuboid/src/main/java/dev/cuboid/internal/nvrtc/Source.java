@@ -73,6 +73,10 @@ public record Source(
     return Stream.concat(Stream.of(text), headers.values().stream());
   }
 
+  public Source withName(String newName) {
+    return new Source(newName, text, headers, options, nameExpressions);
+  }
+
   public Source withHeader(String includeName, String content) {
     Map<String, String> more = new HashMap<>(headers);
     more.put(includeName, content);

@@ -60,7 +60,7 @@ class ProgramsTest {
   @Test
   void anErrorCarriesTheUsersOwnLine(Device gpu) {
     KernelSource source =
-        KernelSource.of("mine.cu", "#include <cuboid.cuh>\n\n__global__ void k() { oops; }");
+        KernelSource.of("#include <cuboid.cuh>\n\n__global__ void k() { oops; }").withName("mine.cu");
     CompileException failure = assertThrows(CompileException.class, () -> gpu.compile(source));
     assertTrue(failure.log().contains("mine.cu(3)"), failure.log());
     assertTrue(failure.getMessage().contains("oops"), failure.getMessage());
