@@ -94,12 +94,17 @@ public final class Array2D extends Grid {
   }
 
   /** Returns one channel of one element. */
-  public double get(int x, int y, int channel) {
+  public double getChannel(int x, int y, int channel) {
     return read(x, y, 0, channel);
   }
 
-  /** Sets one element, with values as for {@link #fill}. */
-  public void set(int x, int y, double... values) {
+  /** Sets one element, with values as for {@link #fill(double, double...)}. */
+  public void set(int x, int y, double first, double... rest) {
+    region(x, y, 1, 1).fill(first, rest);
+  }
+
+  /** Sets one element, with values as for {@link #fill(double[])}. */
+  public void set(int x, int y, double[] values) {
     region(x, y, 1, 1).fill(values);
   }
 

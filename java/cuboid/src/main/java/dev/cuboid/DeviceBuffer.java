@@ -73,12 +73,17 @@ public final class DeviceBuffer extends Grid {
   }
 
   /** Returns one channel of one element. */
-  public double get(int index, int channel) {
+  public double getChannel(int index, int channel) {
     return read(index, 0, 0, channel);
   }
 
-  /** Sets one element, with values as for {@link #fill}. */
-  public void set(int index, double... values) {
+  /** Sets one element, with values as for {@link #fill(double, double...)}. */
+  public void set(int index, double first, double... rest) {
+    region(index, 1).fill(first, rest);
+  }
+
+  /** Sets one element, with values as for {@link #fill(double[])}. */
+  public void set(int index, double[] values) {
     region(index, 1).fill(values);
   }
 

@@ -3,7 +3,6 @@ package dev.cuboid;
 import dev.cuboid.internal.transfer.HostBox;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -360,7 +359,15 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
    *
    * @throws IllegalArgumentException if an integer type cannot hold a value exactly
    */
-  public final void fill(double... values) {
+  public final void fill(double first, double... rest) {
+    double[] values = new double[1 + rest.length];
+    values[0] = first;
+    System.arraycopy(rest, 0, values, 1, rest.length);
+    fill(values);
+  }
+
+  /** Like {@link #fill(double, double...)}, with the values in an array. */
+  public final void fill(double[] values) {
     Fills.fill(box, box.format().encode(values), stream);
   }
 
@@ -478,7 +485,10 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
   }
 
   final double read(int x, int y, int z, int channel) {
-    Objects.checkIndex(channel, channels());
+    if (channel < 0 || channel >= channels()) {
+      throw new IndexOutOfBoundsException(
+          "there is no channel %d in an element of %s".formatted(channel, box.format()));
+    }
     Box element = box.part(x, y, z, new Extent(1, 1));
     ByteBuffer bytes = box.format().newElement();
     exchange(false, new HostVolume(HostData.Flat.ofBuffer(bytes), element.extent()), element);
@@ -488,7 +498,7 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
   final double readOnlyChannel(int x, int y, int z) {
     if (channels() > 1) {
       throw new IllegalArgumentException(
-          "the elements have %d channels, so say which one to get".formatted(channels()));
+          "the elements have %d channels, so use getChannel".formatted(channels()));
     }
     return read(x, y, z, 0);
   }

@@ -107,12 +107,17 @@ public final class Volume3D extends Grid {
   }
 
   /** Returns one channel of one element. */
-  public double get(int x, int y, int z, int channel) {
+  public double getChannel(int x, int y, int z, int channel) {
     return read(x, y, z, channel);
   }
 
-  /** Sets one element, with values as for {@link #fill}. */
-  public void set(int x, int y, int z, double... values) {
+  /** Sets one element, with values as for {@link #fill(double, double...)}. */
+  public void set(int x, int y, int z, double first, double... rest) {
+    region(x, y, z, 1, 1, 1).fill(first, rest);
+  }
+
+  /** Sets one element, with values as for {@link #fill(double[])}. */
+  public void set(int x, int y, int z, double[] values) {
     region(x, y, z, 1, 1, 1).fill(values);
   }
 

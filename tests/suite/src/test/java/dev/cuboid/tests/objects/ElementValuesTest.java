@@ -35,9 +35,9 @@ class ElementValuesTest {
       for (double value : new double[] {least - 1, most + 1, 0.5, Double.NaN}) {
         assertRefused(() -> image.fill(value), type.name(), "" + value);
       }
-      assertEquals(least, image.get(2, 1, 0));
-      assertEquals(most, image.get(2, 1, 1));
-      assertEquals(1, image.get(1, 1, 1));
+      assertEquals(least, image.getChannel(2, 1, 0));
+      assertEquals(most, image.getChannel(2, 1, 1));
+      assertEquals(1, image.getChannel(1, 1, 1));
     }
   }
 
@@ -91,9 +91,10 @@ class ElementValuesTest {
     try (DeviceBuffer pairs = DeviceBuffer.builder(gpu, 3).withChannels(2).build();
         DeviceBuffer like = DeviceBuffer.like(pairs)) {
       pairs.set(1, 5, 6);
+      pairs.set(2, new double[] {7, 8});
       pairs.copyTo(like);
-      assertEquals(6, like.get(1, 1));
-      assertArrayEquals(new float[] {0, 0, 5, 6, 0, 0}, like.toFloatArray());
+      assertEquals(6, like.getChannel(1, 1));
+      assertArrayEquals(new float[] {0, 0, 5, 6, 7, 8}, like.toFloatArray());
     }
   }
 }

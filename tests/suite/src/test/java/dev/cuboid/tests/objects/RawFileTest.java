@@ -68,7 +68,7 @@ class RawFileTest {
       file.readInto(volume);
       assertArrayEquals(ramp, volume.toFloatArray());
       file.readInto(volume.region(0, 0, 0, 2, 2, 2), 69, 51, 39);
-      assertEquals(ramp.length - 1, volume.get(1, 1, 1, 1));
+      assertEquals(ramp.length - 1, volume.getChannel(1, 1, 1, 1));
     }
     assertEquals(1, files().size());
   }

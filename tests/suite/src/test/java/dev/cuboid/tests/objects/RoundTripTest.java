@@ -96,10 +96,10 @@ class RoundTripTest {
       assertArrayEquals(new short[] {1, 2, 3, -1}, shorts.toShortArray());
       assertArrayEquals(new int[] {1, 2, 3, -1}, ints.toIntArray());
       assertArrayEquals(new double[] {1, 2, 3, Math.PI}, doubles.toDoubleArray());
-      assertEquals(255, bytes.get(1, 0, 1));
-      assertEquals(-1, shorts.get(1, 0, 1));
-      assertEquals(4294967295.0, ints.get(1, 0, 1));
-      assertEquals(3, doubles.get(1, 0, 0));
+      assertEquals(255, bytes.getChannel(1, 0, 1));
+      assertEquals(-1, shorts.getChannel(1, 0, 1));
+      assertEquals(4294967295.0, ints.getChannel(1, 0, 1));
+      assertEquals(3, doubles.getChannel(1, 0, 0));
     }
   }
 

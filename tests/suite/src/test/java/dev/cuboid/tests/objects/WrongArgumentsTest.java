@@ -49,11 +49,12 @@ class WrongArgumentsTest {
     try (Volume3D volume = Volume3D.builder(gpu, 4, 5, 6).withChannels(2).build()) {
       assertRefused(OUTSIDE, () -> volume.region(1, 0, 0, 4, 5, 6), "4 x 5 x 6 at (1, 0, 0)");
       assertRefused(OUTSIDE, () -> volume.region(Integer.MAX_VALUE, 0, 0, 2, 1, 1), "2147483647");
-      assertRefused(OUTSIDE, () -> volume.region(1, 1, 1, 2, 2, 2).get(2, 0, 0, 0), "2 x 2 x 2");
+      assertRefused(OUTSIDE, () -> volume.region(1, 1, 1, 2, 2, 2).getChannel(2, 0, 0, 0), "2 x 2 x 2");
       assertRefused(OUTSIDE, () -> volume.slice(6), "(0, 0, 6)");
       assertRefused(OUTSIDE, () -> volume.set(0, -1, 0, 1), "(0, -1, 0)");
-      assertRefused(OUTSIDE, () -> volume.get(0, 0, 0, 2), "2");
-      assertRefused(() -> volume.get(0, 0, 0), "2 channels");
+      assertRefused(OUTSIDE, () -> volume.getChannel(0, 0, 0, 2), "no channel 2", "2-channel");
+      assertRefused(() -> volume.get(0, 0, 0), "2 channels", "getChannel");
+      assertRefused(() -> volume.fill(new double[0]), "0 values");
       assertRefused(() -> volume.fill(1, 2, 3), "3 values", "2-channel");
       assertRefused(() -> volume.region(0, 0, 0, 0, 1, 1), "0 x 1");
       assertRefused(() -> volume.copyTo(volume.slice(0)), "4 x 5 x 6", "4 x 5 of");

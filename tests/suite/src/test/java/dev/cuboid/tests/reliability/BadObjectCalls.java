@@ -80,7 +80,7 @@ final class BadObjectCalls extends Mistakes {
     expect(
         IndexOutOfBoundsException.class,
         () -> volume().get(outside(7), 0, 0),
-        () -> volume().get(0, 0, 0, outside(1)),
+        () -> volume().getChannel(0, 0, 0, outside(1)),
         () -> volume().set(0, outside(5), 0, 1),
         () -> volume().slice(outside(3)),
         () -> volume().region(outside(7), 0, 0, 1, 1, 1),
