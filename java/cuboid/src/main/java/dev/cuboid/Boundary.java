@@ -54,8 +54,15 @@ public final class Boundary {
     return rule == Rule.CONSTANT;
   }
 
-  /** Returns the value of a {@linkplain #constant constant} boundary, and 0 for the others. */
+  /**
+   * Returns the value of a {@linkplain #constant constant} boundary.
+   *
+   * @throws IllegalStateException unless {@link #isConstant()}
+   */
   public double value() {
+    if (!isConstant()) {
+      throw new IllegalStateException("the boundary " + this + " has no value; ask isConstant()");
+    }
     return value;
   }
 

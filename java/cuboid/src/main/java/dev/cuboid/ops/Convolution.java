@@ -78,7 +78,7 @@ record Convolution(Taps x, Taps y, Taps z, Boundary boundary) {
             y.radius(),
             z.radius(),
             ruleOf(boundary),
-            (float) boundary.value(),
+            (float) Launches.constantOf(boundary),
             slices);
   }
 
@@ -109,7 +109,7 @@ record Convolution(Taps x, Taps y, Taps z, Boundary boundary) {
   private void axisByAxis(Workspace workspace, Grid in, Grid out, Precision precision) {
     List<Axis> axes = z.equals(Taps.NONE) ? List.of(Axis.X, Axis.Y) : List.of(Axis.values());
     String module = "convolve_axis_" + precision.cudaName;
-    double outside = boundary.value();
+    double outside = Launches.constantOf(boundary);
     Grid from = in;
     for (Axis axis : axes) {
       boolean last = axis.index == axes.size() - 1;

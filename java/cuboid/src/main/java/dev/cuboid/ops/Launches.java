@@ -28,6 +28,11 @@ final class Launches {
     return boundary.isConstant() ? RULES.size() : RULES.indexOf(boundary);
   }
 
+  /** The kernels ignore it under the other rules. */
+  static double constantOf(Boundary boundary) {
+    return boundary.isConstant() ? boundary.value() : 0;
+  }
+
   static int ceilDiv(long dividend, long divisor) {
     return Math.toIntExact((dividend + divisor - 1) / divisor);
   }

@@ -63,7 +63,7 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
     // Half an element further on, rounding down finds the nearest.
     Affine positions = linear ? transform : Affine.translation(-0.5, -0.5, -0.5).then(transform);
     long[] matrix =
-        Arrays.stream(positions.toArray())
+        Arrays.stream(positions.outputToInput())
             .mapToLong(value -> Math.round(Math.scalb(value, FRACTION_BITS)))
             .toArray();
     Layout layout = layoutFor(in.extent(), out.extent());
@@ -77,7 +77,7 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
             matrix,
             linear ? ~0 : 0,
             ruleOf(boundary),
-            (float) boundary.value());
+            (float) Launches.constantOf(boundary));
   }
 
   /** A kernel of resample_plain.cu, and the shape of its launch. */
@@ -116,6 +116,6 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
             transform.outputToInput(),
             interpolation == Interpolation.LINEAR ? 1 : 0,
             ruleOf(boundary),
-            boundary.value());
+            Launches.constantOf(boundary));
   }
 }

@@ -1,5 +1,6 @@
 package dev.cuboid.tests.ops;
 
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
@@ -36,6 +37,12 @@ class BoundaryTest {
   void constantsAreEqualByValue() {
     assertEquals(Boundary.constant(Double.NaN), Boundary.constant(Double.NaN));
     assertNotEquals(Boundary.constant(1), Boundary.constant(2));
+  }
+
+  @Test
+  void onlyAConstantHasAValue() {
+    assertEquals(2.5, Boundary.constant(2.5).value());
+    assertRefused(IllegalStateException.class, Boundary.WRAP::value, "wrap has no value");
   }
 
   private static String extend(Boundary boundary) {
