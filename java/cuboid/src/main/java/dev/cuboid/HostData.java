@@ -52,14 +52,18 @@ interface HostData {
       return new Flat(copy, false, true);
     }
 
+    boolean holdsAnyType() {
+      return !isArray && values instanceof ByteBuffer;
+    }
+
     @Override
     public HostBox box(Extent whole, Region region, Format format, boolean writes) {
       if (writes && values.isReadOnly()) {
         throw new IllegalArgumentException("cannot download into a read-only buffer");
       }
       Buffer typed = values;
-      if (!isArray && values instanceof ByteBuffer bytes) {
-        typed = Buffers.view(bytes, format.type().javaType());
+      if (holdsAnyType()) {
+        typed = Buffers.view((ByteBuffer) values, format.type().javaType());
       } else if (!Buffers.elementType(values).equals(format.type().javaType())) {
         checkType(toString(), Buffers.elementType(values), format);
       }

@@ -1,6 +1,5 @@
 package dev.cuboid;
 
-import dev.cuboid.internal.transfer.Buffers;
 import dev.cuboid.internal.transfer.HostBox;
 import java.nio.Buffer;
 
@@ -16,6 +15,8 @@ import java.nio.Buffer;
  * the channels are those of the {@link Grid} at the other end, and are checked at each copy.
  */
 public final class HostVolume {
+  private static final int MAX_CHANNELS = 4;
+
   private final HostData data;
   private final Extent whole;
   private final Region region;
@@ -30,27 +31,27 @@ public final class HostVolume {
     this.region = region;
   }
 
-  /** Views a flat array of FLOAT32 values, which must have exactly the extent's length. */
+  /** Views a flat array of FLOAT32 values, with 1, 2 or 4 for each element. */
   public static HostVolume of(float[] data, int width, int height, int depth) {
     return flat(HostData.Flat.of(data), new Extent(width, height, depth));
   }
 
-  /** Views a flat array of 8-bit values, which must have exactly the extent's length. */
+  /** Views a flat array of 8-bit values, with 1, 2 or 4 for each element. */
   public static HostVolume of(byte[] data, int width, int height, int depth) {
     return flat(HostData.Flat.of(data), new Extent(width, height, depth));
   }
 
-  /** Views a flat array of 16-bit values, which must have exactly the extent's length. */
+  /** Views a flat array of 16-bit values, with 1, 2 or 4 for each element. */
   public static HostVolume of(short[] data, int width, int height, int depth) {
     return flat(HostData.Flat.of(data), new Extent(width, height, depth));
   }
 
-  /** Views a flat array of 32-bit integer values, which must have exactly the extent's length. */
+  /** Views a flat array of 32-bit integer values, with 1, 2 or 4 for each element. */
   public static HostVolume of(int[] data, int width, int height, int depth) {
     return flat(HostData.Flat.of(data), new Extent(width, height, depth));
   }
 
-  /** Views a flat array of FLOAT64 values, which must have exactly the extent's length. */
+  /** Views a flat array of FLOAT64 values, with 1, 2 or 4 for each element. */
   public static HostVolume of(double[] data, int width, int height, int depth) {
     return flat(HostData.Flat.of(data), new Extent(width, height, depth));
   }
@@ -64,10 +65,13 @@ public final class HostVolume {
   }
 
   private static HostVolume flat(HostData.Flat data, Extent extent) {
-    long bytes = (long) data.values().remaining() * Buffers.elementBytes(data.values());
-    if (bytes == 0 || bytes % extent.elements() != 0) {
+    int length = data.values().remaining();
+    long each = length / extent.elements();
+    int most = data.holdsAnyType() ? MAX_CHANNELS * Double.BYTES : MAX_CHANNELS;
+    if (length % extent.elements() != 0 || Long.bitCount(each) != 1 || each > most) {
       throw new IllegalArgumentException(
-          "%s does not fit %s (%d elements)".formatted(data, extent, extent.elements()));
+          "%s does not fit %s (%d elements of 1, 2 or 4 channels)"
+              .formatted(data, extent, extent.elements()));
     }
     return new HostVolume(data, extent);
   }

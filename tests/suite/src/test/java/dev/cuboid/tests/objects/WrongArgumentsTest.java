@@ -4,6 +4,7 @@ import static dev.cuboid.tests.support.Floats.ramp;
 import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.cuboid.Array2D;
 import dev.cuboid.Device;
 import dev.cuboid.ElementType;
@@ -12,6 +13,7 @@ import dev.cuboid.HostVolume;
 import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
 import dev.cuboid.junit.CuboidTest;
+import java.nio.ByteBuffer;
 import org.junit.jupiter.api.Test;
 
 @CuboidTest
@@ -34,6 +36,16 @@ class WrongArgumentsTest {
       assertRefused(OUTSIDE, () -> image.upload(new float[8], -1), "offset -1");
       assertArrayEquals(ramp(6), image.toFloatArray());
     }
+  }
+
+  @Test
+  void aHostVolumeMustHaveChannelsThatAGridCanHave() {
+    assertRefused(() -> HostVolume.of(new short[24], 2, 2, 2), "short[24]", "1, 2 or 4 channels");
+    assertRefused(() -> HostVolume.of(new byte[64], 2, 2, 2), "byte[64]");
+    assertRefused(() -> HostVolume.of(ByteBuffer.allocate(96), 2, 2, 2), "96 remaining");
+    Extent cube = new Extent(2, 2, 2);
+    assertEquals(cube, HostVolume.of(new short[32], 2, 2, 2).extent());
+    assertEquals(cube, HostVolume.of(ByteBuffer.allocate(256), 2, 2, 2).extent());
   }
 
   @Test
