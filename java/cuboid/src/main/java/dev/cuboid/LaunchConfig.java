@@ -1,6 +1,8 @@
 package dev.cuboid;
 
 import dev.cuboid.internal.launch.Blocks;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The shape of a launch, for kernels that depend on it. Others can take just an {@link Extent}. It
@@ -50,6 +52,19 @@ public final class LaunchConfig {
   /** Returns each block's dynamic shared memory. */
   public int sharedBytes() {
     return sharedBytes;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof LaunchConfig that
+        && grid.equals(that.grid)
+        && block.equals(that.block)
+        && sharedBytes == that.sharedBytes;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(grid, block, sharedBytes);
   }
 
   @Override

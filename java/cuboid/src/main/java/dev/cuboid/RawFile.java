@@ -11,6 +11,7 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Describes a file of bare elements, x varying fastest, after an optional header. It may have any
@@ -201,6 +202,21 @@ public final class RawFile {
     } catch (UncheckedIOException failure) {
       throw failure.getCause();
     }
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RawFile that
+        && path.equals(that.path)
+        && extent.equals(that.extent)
+        && format.equals(that.format)
+        && byteOrder.equals(that.byteOrder)
+        && headerBytes == that.headerBytes;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(path, extent, format, byteOrder, headerBytes);
   }
 
   @Override

@@ -2,6 +2,8 @@ package dev.cuboid;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a {@link Texture} reads its grid. Immutable. By default a position outside gives the nearest
@@ -89,5 +91,20 @@ public final class Sampling {
   /** Reads 8- and 16-bit integers as floats from 0 to 1, or from -1 to 1 if they are signed. */
   public Sampling withNormalizedValues() {
     return new Sampling(isLinear, modes, border, normalizesCoordinates, true);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Sampling that
+        && isLinear == that.isLinear
+        && modes.equals(that.modes)
+        && border.equals(that.border)
+        && normalizesCoordinates == that.normalizesCoordinates
+        && normalizesValues == that.normalizesValues;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(isLinear, modes, border, normalizesCoordinates, normalizesValues);
   }
 }
