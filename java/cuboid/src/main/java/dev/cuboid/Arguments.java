@@ -1,5 +1,6 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.Streams;
 import dev.cuboid.internal.launch.CuboidView;
 import dev.cuboid.internal.launch.Element;
 import dev.cuboid.internal.launch.Field;
@@ -14,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a launch's arguments, holds the objects among them, and packs them for the driver. */
 final class Arguments extends ValueWriter {
-  private final Context context;
+  private final GpuStream stream;
   private final Holds holds;
 
-  Arguments(Context context, Scratch scratch, Holds holds) {
+  Arguments(GpuStream stream, Scratch scratch, Holds holds) {
     super(scratch);
-    this.context = context;
+    this.stream = stream;
     this.holds = holds;
   }
 
@@ -157,7 +158,7 @@ final class Arguments extends ValueWriter {
 
   private void writeView(Grid grid, Element element, long address) {
     Box box = grid.box;
-    scratch.putLong(address + CuboidView.DATA, holdLinear(box, element));
+    scratch.putLong(address + CuboidView.DATA, holdLinear(grid, element));
     scratch.putLong(address + CuboidView.PITCH, box.memory().pitch());
     scratch.putLong(address + CuboidView.SLICE_PITCH, box.memory().slicePitch());
     scratch.putInt(address + CuboidView.WIDTH, box.extent().width());
@@ -167,15 +168,19 @@ final class Arguments extends ValueWriter {
   }
 
   private void writePointer(Grid grid, Element element, long address) {
-    scratch.putLong(address, holdLinear(grid.box, element));
+    scratch.putLong(address, holdLinear(grid, element));
     if (!grid.isDense()) {
       throw new IllegalArgumentException(
           "its rows have gaps between them; use copy(Storage.DENSE), or take a cuboid::View3D");
     }
   }
 
-  private long holdLinear(Box box, Element element) {
+  private long holdLinear(Grid grid, Element element) {
+    Box box = grid.box;
     hold(box);
+    if (!stream.isOrderedWith(grid.stream())) {
+      throw new IllegalArgumentException(Streams.conflict("it and the kernel"));
+    }
     if (box.storage().isArray()) {
       throw new IllegalArgumentException(
           "a CUDA array has no address; use copy(Storage.PITCHED), or pass a texture or surface");
@@ -211,7 +216,7 @@ final class Arguments extends ValueWriter {
   }
 
   private void hold(Box box) {
-    context.requireSame(box.context(), "it", "the kernel");
+    stream.context.requireSame(box.context(), "it", "the kernel");
     holds.add(box.lifetime());
   }
 

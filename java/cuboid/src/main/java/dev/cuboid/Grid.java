@@ -1,5 +1,6 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.Streams;
 import dev.cuboid.internal.transfer.HostBox;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -327,7 +328,7 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
   /**
    * Copies all elements into another grid of the same extent, type and channels. The two may differ
    * in storage, be on different devices, or overlap. The copy is queued on the stream that either
-   * of them names.
+   * of them names, and refused if they name two.
    */
   public final void copyTo(Grid target) {
     Copies.copy(box, target.box, streamShared(target), true);
@@ -345,8 +346,8 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
   }
 
   private GpuStream streamShared(Grid other) {
-    if (!stream.isDefault() && !other.stream.isDefault() && !stream.equals(other.stream)) {
-      throw new IllegalArgumentException("the source and the target name different streams");
+    if (!stream.isOrderedWith(other.stream)) {
+      throw new IllegalArgumentException(Streams.conflict("the source and the target"));
     }
     return stream.isDefault() ? other.stream : stream;
   }

@@ -44,7 +44,10 @@ public final class Kernel {
     return function.mostThreads;
   }
 
-  /** Returns a view of this kernel whose launches go to a stream. */
+  /**
+   * Returns a view of this kernel whose launches go to a stream. They refuse a grid that names
+   * another, unless one of the two is the default stream.
+   */
   public Kernel on(GpuStream stream) {
     return new Kernel(function, stream.checkedFor(this.stream.context, this));
   }
@@ -70,8 +73,7 @@ public final class Kernel {
       function.prepareFor(config);
       int size = signature.bytes();
       long packed = scratch.allocate(size);
-      new Arguments(stream.context, scratch, holds)
-          .pack(function.name, signature, arguments, packed);
+      new Arguments(stream, scratch, holds).pack(function.name, signature, arguments, packed);
       if (stream.isCapturing()) {
         function.program.keepBindings(stream);
       }

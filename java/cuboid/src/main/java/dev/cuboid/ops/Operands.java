@@ -3,6 +3,7 @@ package dev.cuboid.ops;
 import dev.cuboid.Extent;
 import dev.cuboid.Grid;
 import dev.cuboid.Storage;
+import dev.cuboid.internal.Streams;
 
 /** What the operations ask about their grids, and what they demand of them. */
 final class Operands {
@@ -31,8 +32,15 @@ final class Operands {
           "the input is on %s, but the output on %s; use copyTo first"
               .formatted(in.device(), out.device()));
     }
+    if (namesStream(in) && namesStream(out) && !in.stream().equals(out.stream())) {
+      throw new IllegalArgumentException(Streams.conflict("the input and the output"));
+    }
     requireWithinLimit(in);
     requireWithinLimit(out);
+  }
+
+  private static boolean namesStream(Grid grid) {
+    return !grid.stream().equals(grid.device().defaultStream());
   }
 
   static void requireWithinLimit(Grid grid) {

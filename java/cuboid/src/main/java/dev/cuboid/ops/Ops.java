@@ -24,7 +24,7 @@ import java.util.List;
  * number, the even one in a tie, and clamped to the type's range. NaN becomes 0.
  *
  * <p><b>Order.</b> Work is queued on the output's {@linkplain Grid#stream() stream}, and can be
- * captured in a graph. The statistics instead run on the input's stream and wait for it, so they
+ * captured in a graph. An input that names another stream is refused, unless one of the two is the default stream. The statistics instead run on the input's stream and wait for it, so they
  * cannot be captured.
  */
 public final class Ops {

@@ -111,6 +111,24 @@ class OperandsTest extends OperationFixture {
     INPUT.map(value -> POISON).assertIn(out, 0, "untouched");
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void operandsOnTwoNamedStreamsAreRefused(Operation operation) {
+    for (Storage storage : new Storage[] {Storage.PITCHED, Storage.CUDA_ARRAY}) {
+      Volume3D in = holding(INPUT, FLOAT32, storage);
+      Volume3D out = poisoned(EXTENT);
+      try (GpuStream first = gpu.newStream();
+          GpuStream second = gpu.newStream()) {
+        assertRefused(
+            "the input and the output name different streams",
+            () -> operation.call.accept(in.on(first), out.on(second)));
+        assertEquals(POISON, out.get(0, 0, 0));
+        operation.call.accept(in.on(first), out);
+        plainResult(operation).assertIn(out, 0, storage);
+      }
+    }
+  }
+
   @Test
   void statisticsFollowTheWorkOnTheirStream() {
     Volume3D grid = poisoned(EXTENT);
