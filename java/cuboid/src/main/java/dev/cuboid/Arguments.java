@@ -107,7 +107,11 @@ final class Arguments extends ValueWriter {
     } else {
       Field scalar = scalarOf(argument);
       if (scalar == null || !parameter.takes(scalar)) {
-        throw new IllegalArgumentException();
+        boolean isWhole = scalar != null && scalar != Field.FLOAT && scalar != Field.DOUBLE;
+        throw new IllegalArgumentException(
+            isWhole && parameter.kind() == Kind.INTEGER
+                ? "cast it to Java's type of that size, which serves for an unsigned one too"
+                : null);
       }
       writeScalar(argument, scalar, address);
     }
@@ -137,7 +141,8 @@ final class Arguments extends ValueWriter {
       require(element.isMadeOf(grid.elementType()));
       writePointer(grid, element, address);
     } else if (parameter.takes(Field.IMAGE) || parameter.takes(Field.LONG)) {
-      throw new IllegalArgumentException("for a texture use texture(), for a surface surface()");
+      throw new IllegalArgumentException(
+          "for a texture use texture(Sampling.nearest()) or the like, for a surface surface()");
     } else {
       throw new IllegalArgumentException();
     }

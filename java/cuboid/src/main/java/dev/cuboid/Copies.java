@@ -42,7 +42,8 @@ final class Copies {
     if (!from.extent().equals(to.extent()) || !from.format().equals(to.format())) {
       throw new IllegalArgumentException(
           "cannot copy %s of %s into %s of %s"
-              .formatted(from.extent(), from.format(), to.extent(), to.format()));
+                  .formatted(from.extent(), from.format(), to.extent(), to.format())
+              + from.format().hintFor(to.format()));
     }
     try (Holds holds = stream.beginQueueing()) {
       holds.add(from.lifetime());

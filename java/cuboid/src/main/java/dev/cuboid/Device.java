@@ -203,7 +203,7 @@ public final class Device implements AutoCloseable {
             return Compilation.run(
                 source.source, Architecture.ofDevice(capability / 10, capability % 10));
           } catch (NvrtcException failure) {
-            throw new CompileException(failure);
+            throw new CompileException(failure, source.source);
           }
         });
   }

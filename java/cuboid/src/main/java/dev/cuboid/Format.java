@@ -8,6 +8,7 @@ import java.util.Objects;
 /** What one element is, and how its values are written as bytes. */
 record Format(ElementType type, int channels) {
   static final Format FLOAT = new Format(ElementType.FLOAT32, 1);
+  static final String CONVERSION_HINT = "; copies never convert, but Ops.convert does";
 
   Format {
     Objects.requireNonNull(type, "type");
@@ -18,6 +19,11 @@ record Format(ElementType type, int channels) {
 
   int bytes() {
     return type.bytes() * channels;
+  }
+
+  /** The end of the message for a copy with another format, which is empty if the types agree. */
+  String hintFor(Format other) {
+    return type == other.type ? "" : CONVERSION_HINT;
   }
 
   /** The {@code CUarray_format} of arrays and textures. */

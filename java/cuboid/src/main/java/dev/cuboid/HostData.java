@@ -17,7 +17,7 @@ interface HostData {
     Class<?> needed = format.type().javaType();
     if (!found.equals(needed)) {
       throw new IllegalArgumentException(
-          "%s cannot hold %s, whose values move as %s".formatted(data, format, needed));
+          "%s cannot hold %s, whose values move as %s%s".formatted(data, format, needed, Format.CONVERSION_HINT));
     }
   }
 

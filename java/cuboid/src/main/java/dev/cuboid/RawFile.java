@@ -153,7 +153,7 @@ public final class RawFile {
   public RawFileWriter newWriter(byte[] header) throws IOException {
     if (header.length != headerBytes) {
       throw new IllegalArgumentException(
-          "%s has a header of %d bytes, but %d were given"
+          "%s has a header of %d bytes, but %d were given; pass it to write(grid, header) or newWriter(header)"
               .formatted(path, headerBytes, header.length));
     }
     return new RawFileWriter(this, header);
@@ -193,7 +193,7 @@ public final class RawFile {
       throws IOException {
     if (!grid.box.format().equals(format)) {
       throw new IllegalArgumentException(
-          "%s does not have the elements of %s".formatted(grid, this));
+          "%s does not have the elements of %s%s".formatted(grid, this, format.hintFor(grid.box.format())));
     }
     Rows rows = Region.all(extent).part(x, y, z, grid.extent()).rowsIn(extent, format, headerBytes);
     FileBox host = new FileBox(file, format.type().javaType(), byteOrder, rows);

@@ -245,7 +245,7 @@ class TexturesTest {
       assertRefused(() -> dense.slice(0).texture(nearest), convert, "pitch of 12");
       assertRefused(() -> array.region(0, 0, 0, 2, 2, 2).texture(nearest), convert);
       assertRefused(() -> array.slice(1).surface(), convert);
-      assertRefused(() -> result("solid", array, new float[3]), "argument 2", "texture()");
+      assertRefused(() -> result("solid", array, new float[3]), "argument 2", "texture(Sampling.");
       assertEquals(13, fetch("flat", pitched.slice(1).region(0, 1, 2, 2), nearest, 9, 0));
       assertRefused(() -> fetch("whole", pitched.slice(0), nearest, 0, 0), "<short>", "FLOAT32");
     }

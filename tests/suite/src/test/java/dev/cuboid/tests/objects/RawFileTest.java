@@ -91,7 +91,8 @@ class RawFileTest {
     RawFile file = RawFile.of(path, new Extent(2, 2), ElementType.FLOAT32);
     try (Array2D image = Array2D.zeros(gpu, 2, 2)) {
       assertRefused(() -> file.withChannels(2).write(image), "2-channel");
-      assertRefused(() -> file.withHeaderBytes(4).write(image), "header of 4 bytes");
+      assertRefused(
+          () -> file.withHeaderBytes(4).write(image), "header of 4 bytes", "write(grid, header)");
       try (RawFileWriter abandoned = file.newWriter(new byte[0])) {
         abandoned.write(image, 0, 0, 0);
       }
