@@ -172,7 +172,9 @@ public final class Device implements AutoCloseable {
 
   /**
    * Describes each object of this GPU that is not closed yet, devices included, oldest first. With
-   * {@code -Dcuboid.trackAllocations=true} each says where it was created.
+   * {@code -Dcuboid.trackAllocations=true} each says where it was created. Programs, and what was
+   * made with an {@linkplain #attachment attachment} or for the built-in operations, belong to
+   * their device and are left out.
    */
   public List<String> openObjects() {
     return context.ledger.describeOpen();

@@ -30,7 +30,7 @@ final class Ledger {
 
   List<String> describeOpen() {
     return snapshot().stream()
-        .filter(held -> held.isUsers && !held.isClosed())
+        .filter(held -> held.isListed && !held.isClosed())
         .map(Resource::toString)
         .toList();
   }

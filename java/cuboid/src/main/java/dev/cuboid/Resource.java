@@ -22,8 +22,11 @@ final class Resource {
   final long deviceBytes;
   final long pinnedBytes;
 
+  /** Whether the user must close this, and did not make it as a part of an attachment. */
+  final boolean isListed;
+
   /** Whether it is the user who must close this. */
-  final boolean isUsers;
+  private final boolean isUsers;
 
   private final Context context;
   private final Supplier<String> description;
@@ -45,6 +48,7 @@ final class Resource {
     this.owner = new WeakReference<>(owner);
     this.context = context;
     this.isUsers = isUsers;
+    this.isListed = isUsers && !LeakWatch.isIgnoring();
     this.description = description;
     this.deviceBytes = deviceBytes;
     this.pinnedBytes = pinnedBytes;

@@ -42,6 +42,11 @@ public final class LeakWatch {
     }
   }
 
+  /** Whether this thread is inside {@link #ignoring}. */
+  public static boolean isIgnoring() {
+    return IGNORING.get();
+  }
+
   public static void created(Object resource) {
     if (RUNNING.isEmpty() || IGNORING.get()) {
       return;

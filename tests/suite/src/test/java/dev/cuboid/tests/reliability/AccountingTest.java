@@ -11,6 +11,7 @@ import dev.cuboid.GridBuilder;
 import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
 import dev.cuboid.emulator.Emulator;
+import dev.cuboid.ops.Ops;
 import dev.cuboid.tests.support.ChildJvm;
 import dev.cuboid.tests.support.EmulatorOnly;
 import java.util.List;
@@ -63,6 +64,10 @@ class AccountingTest {
           assertEquals(2 + 4, gpu.openObjects().size());
         }
         assertEquals(0, gpu.allocatedMemory() + gpu.allocatedPinnedMemory());
+        assertEquals(List.of("Device 0", "Device 0"), gpu.openObjects());
+        try (Volume3D volume = builder.build()) {
+          assertEquals(0, Ops.sum(volume));
+        }
         assertEquals(List.of("Device 0", "Device 0"), gpu.openObjects());
       }
     }
