@@ -8,6 +8,7 @@ import java.util.Objects;
 /** What one element is, and how its values are written as bytes. */
 record Format(ElementType type, int channels) {
   static final Format FLOAT = new Format(ElementType.FLOAT32, 1);
+  static final int MAX_CHANNELS = 4;
   static final String CONVERSION_HINT = "; copies never convert, but Ops.convert does";
 
   Format {

@@ -17,8 +17,15 @@ interface HostData {
     Class<?> needed = format.type().javaType();
     if (!found.equals(needed)) {
       throw new IllegalArgumentException(
-          "%s cannot hold %s, whose values move as %s%s".formatted(data, format, needed, Format.CONVERSION_HINT));
+          "%s cannot hold %s, whose values move as %s%s"
+              .formatted(data, format, needed, Format.CONVERSION_HINT));
     }
+  }
+
+  /** Whether a length gives each of some elements a power of two of values, up to a limit. */
+  static boolean divides(long length, long elements, int most) {
+    long each = length / elements;
+    return length % elements == 0 && Long.bitCount(each) == 1 && each <= most;
   }
 
   /**

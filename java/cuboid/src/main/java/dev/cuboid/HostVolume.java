@@ -15,8 +15,6 @@ import java.nio.Buffer;
  * the channels are those of the {@link Grid} at the other end, and are checked at each copy.
  */
 public final class HostVolume {
-  private static final int MAX_CHANNELS = 4;
-
   private final HostData data;
   private final Extent whole;
   private final Region region;
@@ -65,10 +63,8 @@ public final class HostVolume {
   }
 
   private static HostVolume flat(HostData.Flat data, Extent extent) {
-    int length = data.values().remaining();
-    long each = length / extent.elements();
-    int most = data.holdsAnyType() ? MAX_CHANNELS * Double.BYTES : MAX_CHANNELS;
-    if (length % extent.elements() != 0 || Long.bitCount(each) != 1 || each > most) {
+    int most = Format.MAX_CHANNELS * (data.holdsAnyType() ? Double.BYTES : 1);
+    if (!HostData.divides(data.values().remaining(), extent.elements(), most)) {
       throw new IllegalArgumentException(
           "%s does not fit %s (%d elements of 1, 2 or 4 channels)"
               .formatted(data, extent, extent.elements()));
@@ -83,7 +79,7 @@ public final class HostVolume {
    */
   public static HostVolume ofRows(Object[] rows, int width) {
     Extent extent = new Extent(width, rows.length);
-    return new HostVolume(NestedArrays.ofRows(rows, extent), extent);
+    return new HostVolume(NestedArrays.ofRows(rows, extent).checkedForAnyFormat(extent), extent);
   }
 
   /**
@@ -95,7 +91,8 @@ public final class HostVolume {
    */
   public static HostVolume ofSlices(Object[] slices, int width, int height) {
     Extent extent = new Extent(width, height, slices.length);
-    return new HostVolume(NestedArrays.ofSlices(slices, extent), extent);
+    return new HostVolume(
+        NestedArrays.ofSlices(slices, extent).checkedForAnyFormat(extent), extent);
   }
 
   /** Returns the size of this view. */

@@ -110,6 +110,16 @@ final class NestedArrays implements HostData {
     return new IllegalArgumentException(message);
   }
 
+  /** Returns this, if the length of its parts suits elements of some format. */
+  NestedArrays checkedForAnyFormat(Extent whole) {
+    if (!HostData.divides(length, partElements, Format.MAX_CHANNELS)) {
+      throw new IllegalArgumentException(
+          "%s of %s do not fit %s, whose %s have %d elements of 1, 2 or 4 channels"
+              .formatted(partName, describe(first), whole, partName, partElements));
+    }
+    return this;
+  }
+
   @Override
   public HostBox box(Extent whole, Region region, Format format, boolean writes) {
     Class<?> primitive = first.getClass().getComponentType();

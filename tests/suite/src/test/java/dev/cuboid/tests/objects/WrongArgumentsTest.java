@@ -3,8 +3,8 @@ package dev.cuboid.tests.objects;
 import static dev.cuboid.tests.support.Floats.ramp;
 import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.cuboid.Array2D;
 import dev.cuboid.Device;
 import dev.cuboid.ElementType;
@@ -43,6 +43,8 @@ class WrongArgumentsTest {
     assertRefused(() -> HostVolume.of(new short[24], 2, 2, 2), "short[24]", "1, 2 or 4 channels");
     assertRefused(() -> HostVolume.of(new byte[64], 2, 2, 2), "byte[64]");
     assertRefused(() -> HostVolume.of(ByteBuffer.allocate(96), 2, 2, 2), "96 remaining");
+    assertRefused(() -> HostVolume.ofRows(new byte[2][6], 2), "byte[6]", "1, 2 or 4 channels");
+    assertRefused(() -> HostVolume.ofSlices(new byte[2][12], 2, 2), "byte[12]");
     Extent cube = new Extent(2, 2, 2);
     assertEquals(cube, HostVolume.of(new short[32], 2, 2, 2).extent());
     assertEquals(cube, HostVolume.of(ByteBuffer.allocate(256), 2, 2, 2).extent());
@@ -61,7 +63,8 @@ class WrongArgumentsTest {
     try (Volume3D volume = Volume3D.builder(gpu, 4, 5, 6).withChannels(2).build()) {
       assertRefused(OUTSIDE, () -> volume.region(1, 0, 0, 4, 5, 6), "4 x 5 x 6 at (1, 0, 0)");
       assertRefused(OUTSIDE, () -> volume.region(Integer.MAX_VALUE, 0, 0, 2, 1, 1), "2147483647");
-      assertRefused(OUTSIDE, () -> volume.region(1, 1, 1, 2, 2, 2).getChannel(2, 0, 0, 0), "2 x 2 x 2");
+      assertRefused(
+          OUTSIDE, () -> volume.region(1, 1, 1, 2, 2, 2).getChannel(2, 0, 0, 0), "2 x 2 x 2");
       assertRefused(OUTSIDE, () -> volume.slice(6), "(0, 0, 6)");
       assertRefused(OUTSIDE, () -> volume.set(0, -1, 0, 1), "(0, -1, 0)");
       assertRefused(OUTSIDE, () -> volume.getChannel(0, 0, 0, 2), "no channel 2", "2-channel");
