@@ -8,6 +8,7 @@ import dev.cuboid.internal.nvrtc.CudaCompiler;
 import dev.cuboid.internal.nvrtc.LegacyTextures;
 import dev.cuboid.internal.nvrtc.NvrtcException;
 import dev.cuboid.internal.nvrtc.Source;
+import dev.cuboid.internal.nvrtc.StandInHeaders;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class Compilation {
 
   /** Looks in the cache first. Throws {@link NvrtcException} if the source does not compile. */
   public static Binary run(Source given, Architecture architecture) {
-    Source source = Headers.addTo(LegacyTextures.applyTo(given));
+    Source source = StandInHeaders.addTo(Headers.addTo(LegacyTextures.applyTo(given)));
     return Settings.cacheFolder()
         .map(folder -> new DiskCache(folder, Settings.cacheBytes()))
         .map(cache -> compileThrough(cache, source, architecture))

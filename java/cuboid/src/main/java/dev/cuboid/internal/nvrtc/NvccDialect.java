@@ -3,40 +3,13 @@ package dev.cuboid.internal.nvrtc;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Lets NVRTC compile a kernel file, and take the arguments, that were written for nvcc. */
 public final class NvccDialect {
-  /** NVRTC has built in whatever a kernel can use from these, or the prelude adds it. */
-  private static final List<String> EMPTY_HEADERS =
-      List.of(
-          "assert.h",
-          "cassert",
-          "climits",
-          "cmath",
-          "cstdio",
-          "cstdlib",
-          "cuda.h",
-          "cuda_runtime.h",
-          "cuda_runtime_api.h",
-          "device_functions.h",
-          "device_launch_parameters.h",
-          "limits.h",
-          "math.h",
-          "math_functions.h",
-          "stddef.h",
-          "stdio.h",
-          "stdlib.h",
-          "string.h",
-          "texture_fetch_functions.h",
-          "vector_functions.h",
-          "vector_types.h");
-
   private static final Pattern TAKES_NEXT_WORD =
       Pattern.compile(
           "-(?:I|D|U|m|arch|code|gencode|std|maxrregcount|fmad|ftz|ccbin|Xcompiler|Xptxas)"
@@ -57,19 +30,8 @@ public final class NvccDialect {
    */
   public static Source adapt(Source given, List<String> arguments) {
     Source source = LegacyTextures.applyTo(given.withOptions(translate(arguments)));
-    Map<String, String> standIns = new HashMap<>();
-    EMPTY_HEADERS.forEach(name -> standIns.put(name, ""));
-    Map.of("float.h", "cfloat", "stdint.h", "cstdint")
-        .forEach(
-            (name, alias) -> {
-              standIns.put(name, BundledHeaders.read(name));
-              standIns.put(alias, "#include <" + name + ">\n");
-            });
-    IncludedFile.allOf(source).forEach(file -> standIns.remove(file.name()));
-    for (Map.Entry<String, String> standIn : standIns.entrySet()) {
-      source = source.withHeader(standIn.getKey(), standIn.getValue());
-    }
-    return BundledHeaders.preInclude(source, "nvcc-prelude.cuh").withOptions(toolkitHeaders());
+    return BundledHeaders.preInclude(StandInHeaders.addTo(source), StandInHeaders.PRELUDE)
+        .withOptions(toolkitHeaders());
   }
 
   /** The headers that were installed along with NVRTC, such as {@code cuda_fp16.h}. */

@@ -1,4 +1,5 @@
 // What nvcc gives every kernel through the host's headers, and NVRTC does not.
+#pragma once
 typedef unsigned int uint;
 typedef unsigned short ushort;
 
