@@ -30,7 +30,10 @@ public final class Boundary {
   /** Reflects about the outer side of the edge element, which therefore appears twice. */
   public static final Boundary REFLECT = new Boundary(Rule.REFLECT, 0);
 
-  /** Reflects about the centre of the edge element, which therefore appears once. */
+  /**
+   * Reflects about the centre of the edge element, which therefore appears once. A texture's {@link
+   * Sampling.AddressMode#MIRROR} is <em>not</em> this, but {@link #REFLECT}.
+   */
   public static final Boundary MIRROR = new Boundary(Rule.MIRROR, 0);
 
   /** Continues from the opposite edge. */

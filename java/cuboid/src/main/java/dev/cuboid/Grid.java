@@ -45,7 +45,8 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
 
   /**
    * Returns a view whose copies and fills, and those of its regions, are ordered on a stream. It
-   * shares this grid's memory, and needs no closing.
+   * shares this grid's memory, and needs no closing. A {@link #copy} or {@code like} of it is on
+   * the default stream.
    */
   public abstract Grid on(GpuStream stream);
 
@@ -352,7 +353,10 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
     return stream.isDefault() ? other.stream : stream;
   }
 
-  /** Returns a new object with the same elements in the given storage. The caller closes it. */
+  /**
+   * Returns a new object with the same elements in the given storage. The caller closes it. It is
+   * on the default stream, even if this is a view {@link #on} another.
+   */
   public abstract Grid copy(Storage storage);
 
   /**

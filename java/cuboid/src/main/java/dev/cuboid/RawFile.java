@@ -105,7 +105,8 @@ public final class RawFile {
   }
 
   /**
-   * Reads the file into a new volume in pitched memory.
+   * Reads the file into a new volume in pitched memory, even if its depth is 1. For an image, take
+   * its {@code slice(0)}, or use {@link #readInto(Grid)}.
    *
    * @throws IOException also if the file's size is not {@link #fileBytes()}
    */
@@ -193,7 +194,8 @@ public final class RawFile {
       throws IOException {
     if (!grid.box.format().equals(format)) {
       throw new IllegalArgumentException(
-          "%s does not have the elements of %s%s".formatted(grid, this, format.hintFor(grid.box.format())));
+          "%s does not have the elements of %s%s"
+              .formatted(grid, this, format.hintFor(grid.box.format())));
     }
     Rows rows = Region.all(extent).part(x, y, z, grid.extent()).rowsIn(extent, format, headerBytes);
     FileBox host = new FileBox(file, format.type().javaType(), byteOrder, rows);

@@ -19,8 +19,9 @@ public final class Sampling {
     /** The grid, repeated. Needs {@link Sampling#withNormalizedCoordinates}. */
     WRAP,
     /**
-     * The grid and its mirror image in turn, so the edge element appears twice, as in {@link
-     * Boundary#REFLECT}. Needs {@link Sampling#withNormalizedCoordinates}.
+     * The grid and its mirror image in turn, so the edge element appears twice. This is {@link
+     * Boundary#REFLECT}, and <em>not</em> {@link Boundary#MIRROR}. Needs {@link
+     * Sampling#withNormalizedCoordinates}.
      */
     MIRROR
   }

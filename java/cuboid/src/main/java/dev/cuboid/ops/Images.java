@@ -25,7 +25,7 @@ public final class Images {
    * are spread from black at the least to white at the greatest.
    *
    * @throws IllegalArgumentException for two channels, or if the values to spread are not all
-   *     finite
+   *     finite: one NaN is enough, so give those a range
    */
   public static BufferedImage toImage(Array2D slice) {
     requireGreyOrColour(slice);

@@ -24,8 +24,9 @@ import java.util.List;
  * number, the even one in a tie, and clamped to the type's range. NaN becomes 0.
  *
  * <p><b>Order.</b> Work is queued on the output's {@linkplain Grid#stream() stream}, and can be
- * captured in a graph. An input that names another stream is refused, unless one of the two is the default stream. The statistics instead run on the input's stream and wait for it, so they
- * cannot be captured.
+ * captured in a graph. An input that names another stream is refused, unless one of the two is the
+ * default stream. The statistics instead run on the input's stream and wait for it, so they cannot
+ * be captured.
  */
 public final class Ops {
   private Ops() {}
@@ -48,16 +49,18 @@ public final class Ops {
    * <p>A formula has at most 1,000 characters. It is made of:
    *
    * <ul>
-   *   <li>up to eight inputs, named {@code a} to {@code h} in their order, and decimal numbers;
+   *   <li>up to eight inputs, named {@code a} to {@code h} in their order, and decimal numbers with
+   *       no suffix;
    *   <li>{@code + - * / < <= > >= == != && || ! ?:} and parentheses, as in C, except that every
    *       value is a real number, so {@code 1 / 2} is 0.5 and a comparison gives 0 or 1;
    *   <li>{@code abs sqrt exp log sin cos tan tanh floor ceil rint isnan} of one argument, and
    *       {@code min max pow atan2 hypot fmod} of two.
    * </ul>
    *
-   * <p>Arithmetic is in {@code float}, or in {@code double} if any operand is of FLOAT64 or 32-bit
-   * integers. Numbers are passed as arguments, so one that changes in a loop does not make each
-   * round compile.
+   * <p>Arithmetic is in {@code float}, or in {@code double} if any operand, the output included, is
+   * of FLOAT64 or 32-bit integers. That rounds the formula's numbers too: {@code a > 0.1} on the
+   * float 0.1 is false in the first, and true in the second. Numbers are passed as arguments, so
+   * one that changes in a loop does not make each round compile.
    */
   public static void evaluate(List<? extends Grid> inputs, Grid out, String formula) {
     List<Grid> grids = List.copyOf(inputs);
@@ -70,8 +73,9 @@ public final class Ops {
   }
 
   /**
-   * Blurs along every axis, as SciPy's {@code gaussian_filter} does. See {@link #convolve(Volume3D,
-   * Volume3D, double[], double[], double[], Boundary) convolve} for the arithmetic.
+   * Blurs along every axis, as SciPy's {@code gaussian_filter} does. A {@link Volume3D} has a z
+   * axis even if its depth is 1, and an image has none. See {@link #convolve(Volume3D, Volume3D,
+   * double[], double[], double[], Boundary) convolve} for the arithmetic.
    *
    * @param sigma the standard deviation in elements, where 0 means no blur
    */

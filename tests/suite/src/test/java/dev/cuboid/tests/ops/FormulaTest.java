@@ -65,6 +65,17 @@ class FormulaTest extends OperationFixture {
   }
 
   @Test
+  void theOutputsTypeTakesPartInChoosingThePrecision() {
+    Volume3D tenth = holding(Values.row(0.1f));
+    Volume3D narrow = poisoned(new Extent(1, 1), 1, UINT8);
+    Volume3D wide = poisoned(new Extent(1, 1), 1, INT32);
+    Ops.evaluate(tenth, narrow, "a > 0.1");
+    Ops.evaluate(tenth, wide, "a > 0.1");
+    Values.row(0).assertIn(narrow, 0, "in float");
+    Values.row(1).assertIn(wide, 0, "in double");
+  }
+
+  @Test
   void takesFromNoInputsToEight() {
     Volume3D out = poisoned(new Extent(1, 1));
     Ops.evaluate(List.of(), out, "1 / 4");
