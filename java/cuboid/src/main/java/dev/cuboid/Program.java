@@ -2,9 +2,9 @@ package dev.cuboid;
 
 import dev.cuboid.internal.compile.Binary;
 import dev.cuboid.internal.launch.Field;
-import dev.cuboid.internal.launch.PlainValueWriter;
 import dev.cuboid.internal.launch.Signature;
 import dev.cuboid.internal.launch.ValueWriter;
+import dev.cuboid.internal.launch.Variable;
 import dev.cuboid.internal.natives.CuConst;
 import dev.cuboid.internal.natives.CuInContext;
 import dev.cuboid.internal.natives.Scratch;
@@ -36,7 +36,9 @@ public final class Program implements AutoCloseable {
     References bound = new References(context);
     this.context = context;
     this.module = loaded;
-    this.binary = new Binary(new byte[0], binary.log(), binary.kernels(), binary.loweredNames());
+    this.binary =
+        new Binary(
+            new byte[0], binary.log(), binary.kernels(), binary.loweredNames(), binary.variables());
     this.siblings = siblings;
     this.references = bound;
     this.lifetime =
@@ -111,9 +113,15 @@ public final class Program implements AutoCloseable {
 
   /**
    * Sets a {@code __constant__} or {@code __device__} variable, in order on the default stream.
-   * Only sizes can be checked.
    *
-   * @param value a number or a record of the variable's size, or an array that sets its start
+   * <p>Nothing is converted. For a variable at global scope of a compiled source, the kind of each
+   * value is checked as in a launch. For any other, and in a {@linkplain Device#load(byte[])
+   * loaded} program, only the size is, so an {@code int} would be taken for the bits of a {@code
+   * float}.
+   *
+   * @param value a number or a record of the variable's size, or an array. A shorter array sets the
+   *     first elements, and leaves the others as they are.
+   * @throws IllegalArgumentException if there is no such variable, or the value does not fit it
    */
   public void setConstant(String name, Object value) {
     Field scalar = ValueWriter.scalarOf(value);
@@ -125,12 +133,7 @@ public final class Program implements AutoCloseable {
     int size = scalar != null ? scalar.size : ValueWriter.sizeOf(value);
     try (Scratch scratch = Scratch.open()) {
       long bytes = scratch.allocate(size);
-      ValueWriter writer = new PlainValueWriter(scratch);
-      if (scalar != null) {
-        writer.writeScalar(value, scalar, bytes);
-      } else {
-        writer.writeStruct(value, bytes, size, List.of());
-      }
+      new Variable(name, binary.variables().get(name)).write(value, size, scratch, bytes);
       inOrder(() -> copyToVariable(name, scratch, bytes, size, value.getClass()));
     }
   }

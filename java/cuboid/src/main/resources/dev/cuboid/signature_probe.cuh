@@ -126,6 +126,16 @@ template <class> struct Describe;
 template <class... Types_>
 struct Describe<void (*)(Types_...)> : Join<typename Parameter<Types_>::Codes...> {};
 
+// The size and the type of a variable, or of one element if it is an array.
+template <class Type_> struct Unqualified
+    : Join<Ints<sizeof(Type_)>, typename Parameter<Type_>::Codes> {};
+template <class Type_> struct Unqualified<const Type_> : Unqualified<Type_> {};
+template <class Type_> struct Unqualified<volatile Type_> : Unqualified<Type_> {};
+template <class Type_> struct Unqualified<const volatile Type_> : Unqualified<Type_> {};
+template <class Type_> struct Variable : Unqualified<Type_> {};
+template <class Type_, decltype(sizeof(0)) Length_>
+struct Variable<Type_[Length_]> : Variable<Type_> {};
+
 template <class> __global__ void signature() {}
 
 }  // namespace cuboid_probe

@@ -1,5 +1,6 @@
 package dev.cuboid.internal.compile;
 
+import dev.cuboid.internal.launch.Parameter;
 import dev.cuboid.internal.launch.Signature;
 import java.util.List;
 import java.util.Map;
@@ -10,10 +11,21 @@ import java.util.Map;
  * @param image PTX, a cubin or a fatbin
  * @param kernels empty if only the driver can tell
  * @param loweredNames symbols by the expressions that the user asked to have instantiated
+ * @param variables the types that are known, by name; for an array, that of one element
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy on each read.
 public record Binary(
-    byte[] image, String log, List<Signature> kernels, Map<String, String> loweredNames) {
+    byte[] image,
+    String log,
+    List<Signature> kernels,
+    Map<String, String> loweredNames,
+    Map<String, Parameter> variables) {
+
+  /** For one whose variables are not known. */
+  public Binary(
+      byte[] image, String log, List<Signature> kernels, Map<String, String> loweredNames) {
+    this(image, log, kernels, loweredNames, Map.of());
+  }
 
   /** The name to show for a kernel, which also finds it unless it is overloaded. */
   public String nameOf(Signature kernel) {

@@ -22,7 +22,7 @@ import java.util.Map;
 /** A {@link Binary} as the bytes of a cache entry. */
 final class BinaryCodec {
   /** Part of every key. Change it with the layout, or with what a compilation does. */
-  static final String FORMAT = "3";
+  static final String FORMAT = "4";
 
   private BinaryCodec() {}
 
@@ -40,6 +40,11 @@ final class BinaryCodec {
       writeText(out, name.getKey());
       writeText(out, name.getValue());
     }
+    out.writeInt(binary.variables().size());
+    for (Map.Entry<String, Parameter> variable : binary.variables().entrySet()) {
+      writeText(out, variable.getKey());
+      writeParameter(out, variable.getValue());
+    }
     return bytes.toByteArray();
   }
 
@@ -55,7 +60,11 @@ final class BinaryCodec {
     for (int count = in.readInt(); count > 0; count--) {
       names.put(readText(in), readText(in));
     }
-    return new Binary(image, log, kernels, names);
+    Map<String, Parameter> variables = new HashMap<>();
+    for (int count = in.readInt(); count > 0; count--) {
+      variables.put(readText(in), readParameter(in));
+    }
+    return new Binary(image, log, kernels, names, variables);
   }
 
   private static void writeKernel(DataOutputStream out, Signature kernel) throws IOException {

@@ -1,6 +1,7 @@
 package dev.cuboid.internal.compile;
 
 import dev.cuboid.internal.Settings;
+import dev.cuboid.internal.launch.Parameter;
 import dev.cuboid.internal.launch.Signature;
 import dev.cuboid.internal.nvrtc.Architecture;
 import dev.cuboid.internal.nvrtc.Compiled;
@@ -14,10 +15,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Compiles twice: to PTX, which names the kernels whatever macros made them, and then for the
- * device, with a probe of each kernel's parameter types.
+ * device, with a probe of each kernel's parameter types and of each variable's type.
  */
 public final class Compilation {
   private Compilation() {}
@@ -46,21 +48,37 @@ public final class Compilation {
   }
 
   private static Binary compile(Source source, Architecture architecture) {
-    Binary plain =
-        scan(source, CudaCompiler.compile(source, Architecture.ptx(architecture.capability())));
-    List<String> names =
+    Compiled ptx = CudaCompiler.compile(source, Architecture.ptx(architecture.capability()));
+    Binary plain = scan(source, ptx);
+    List<String> ofKernels =
         plain.kernels().stream()
             .map(plain::nameOf)
             .filter(name -> !name.startsWith("_Z") && isUnique(name, plain))
+            .map(SignatureProbe::expressionFor)
             .toList();
-    Compiled result;
+    List<String> variables = PtxScanner.variablesOf(ptx.ptx());
+    List<String> ofAll =
+        Stream.concat(
+                ofKernels.stream(), variables.stream().map(SignatureProbe::expressionForVariable))
+            .toList();
+    Compiled result =
+        probe(source, ofAll, architecture)
+            .or(
+                () ->
+                    variables.isEmpty() ? Optional.empty() : probe(source, ofKernels, architecture))
+            .orElseGet(() -> CudaCompiler.compile(source, architecture));
+    return withTypes(scan(source, result), variables, result.loweredNames());
+  }
+
+  private static Optional<Compiled> probe(
+      Source source, List<String> expressions, Architecture architecture) {
     try {
-      result = CudaCompiler.compile(SignatureProbe.addTo(source, names), architecture);
+      return Optional.of(
+          CudaCompiler.compile(SignatureProbe.addTo(source, expressions), architecture));
     } catch (NvrtcException unprobeable) {
-      // Such as an extern "C" kernel inside a namespace. Its PTX still gives sizes and kinds.
-      result = CudaCompiler.compile(source, architecture);
+      // Such as an extern "C" name inside a namespace. The PTX and the driver still give sizes.
+      return Optional.empty();
     }
-    return withTypes(scan(source, result), result.loweredNames());
   }
 
   private static boolean isUnique(String name, Binary binary) {
@@ -81,12 +99,20 @@ public final class Compilation {
     return new Binary(result.image(), result.log(), kernels, instantiations);
   }
 
-  private static Binary withTypes(Binary plain, Map<String, String> lowered) {
+  private static Binary withTypes(
+      Binary plain, List<String> variables, Map<String, String> lowered) {
     List<Signature> kernels = new ArrayList<>();
     for (Signature kernel : plain.kernels()) {
       String probe = lowered.get(SignatureProbe.expressionFor(plain.nameOf(kernel)));
       kernels.add(probe == null ? kernel : SignatureProbe.refine(kernel, probe));
     }
-    return new Binary(plain.image(), plain.log(), kernels, plain.loweredNames());
+    Map<String, Parameter> types = new HashMap<>();
+    for (String variable : variables) {
+      String probe = lowered.get(SignatureProbe.expressionForVariable(variable));
+      if (probe != null) {
+        types.put(variable, SignatureProbe.variableType(probe));
+      }
+    }
+    return new Binary(plain.image(), plain.log(), kernels, plain.loweredNames(), types);
   }
 }

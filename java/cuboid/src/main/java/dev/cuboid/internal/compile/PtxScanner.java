@@ -23,7 +23,23 @@ public final class PtxScanner {
   private static final Pattern REQUIRED_BLOCK =
       Pattern.compile("\\.reqntid\\s+N(?:\\s*,\\s*N)?(?:\\s*,\\s*N)?".replace("N", NUMBER));
 
+  /** Leaves out mangled names, and the compiler's own. */
+  private static final Pattern VARIABLE =
+      Pattern.compile(
+          "\\.(?:const|global)\\s++(?:\\.attribute\\S++\\s++)?\\.align\\s++\\d++\\s++\\.\\w++\\s++"
+              + "(?!_[_Z])(\\w++)\\s*+[\\[=;]");
+
   private PtxScanner() {}
+
+  /** The variables that a compiled source has at global scope. */
+  static List<String> variablesOf(String ptx) {
+    return VARIABLE
+        .matcher(withoutCommentsAndStrings(ptx))
+        .results()
+        .map(variable -> variable.group(1))
+        .distinct()
+        .toList();
+  }
 
   public static List<Signature> kernelsOf(String ptx) {
     List<Signature> kernels = new ArrayList<>();

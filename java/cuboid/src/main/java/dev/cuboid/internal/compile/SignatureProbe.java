@@ -8,12 +8,14 @@ import dev.cuboid.internal.launch.Parameter;
 import dev.cuboid.internal.launch.Signature;
 import dev.cuboid.internal.nvrtc.Source;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import java.util.regex.Pattern;
 
-/** Asks the compiler for the true types of kernels' parameters; see signature_probe.cuh. */
+/**
+ * Asks the compiler for the true types of kernels' parameters and of variables; see
+ * signature_probe.cuh.
+ */
 final class SignatureProbe {
   private static final String HEADER = "cuboid_signature_probe.cuh";
   private static final Pattern CODE = Pattern.compile("Li(\\d+)E");
@@ -21,12 +23,12 @@ final class SignatureProbe {
   private SignatureProbe() {}
 
   /** Adds to the end of the text, so that its lines keep their numbers. */
-  static Source addTo(Source source, Collection<String> kernels) {
+  static Source addTo(Source source, List<String> expressions) {
     String text = source.text() + "\n\n#include <" + HEADER + ">\n";
     return new Source(
             source.name(), text, source.headers(), source.options(), source.nameExpressions())
         .withHeader(HEADER, Headers.SIGNATURE_PROBE)
-        .withNameExpressions(kernels.stream().map(SignatureProbe::expressionFor).toList());
+        .withNameExpressions(expressions);
   }
 
   /** Whether this is one of the empty kernels that the expressions instantiate. */
@@ -39,33 +41,50 @@ final class SignatureProbe {
     return "cuboid_probe::signature<cuboid_probe::Describe<decltype(" + address + ")>::Codes>";
   }
 
+  static String expressionForVariable(String name) {
+    return "cuboid_probe::signature<cuboid_probe::Variable<decltype(::" + name + ")>::Codes>";
+  }
+
   /** Adds the types in the lowered name of a kernel's expression to what its PTX says. */
-  @SuppressWarnings("EnumOrdinal") // The probe numbers each enum in its order of declaration.
   static Signature refine(Signature kernel, String lowered) {
-    PrimitiveIterator.OfInt codes =
-        CODE.matcher(lowered)
-            .results()
-            .mapToInt(code -> Integer.parseInt(code.group(1)))
-            .iterator();
+    PrimitiveIterator.OfInt codes = codesIn(lowered);
     List<Parameter> parameters = new ArrayList<>();
     for (Parameter parameter : kernel.parameters()) {
       if (!codes.hasNext()) {
         return kernel;
       }
-      Kind kind = Kind.values()[codes.nextInt()];
-      int type = codes.nextInt();
-      Element element =
-          new Element(
-              type == 0 ? null : ElementType.values()[type - 1],
-              codes.nextInt(),
-              codes.nextInt(),
-              codes.nextInt());
-      List<Field> fields = new ArrayList<>();
-      for (int count = codes.nextInt(); count > 0; count--) {
-        fields.add(Field.values()[codes.nextInt() - 1]);
-      }
-      parameters.add(parameter.withType(kind, element, fields));
+      parameters.add(withType(parameter, codes));
     }
     return new Signature(kernel.symbol(), parameters, kernel.requiredBlock());
+  }
+
+  /** The type in the lowered name of a variable's expression: for an array, an element's. */
+  static Parameter variableType(String lowered) {
+    PrimitiveIterator.OfInt codes = codesIn(lowered);
+    return withType(new Parameter(0, codes.nextInt(), Kind.UNKNOWN), codes);
+  }
+
+  private static PrimitiveIterator.OfInt codesIn(String lowered) {
+    return CODE.matcher(lowered)
+        .results()
+        .mapToInt(code -> Integer.parseInt(code.group(1)))
+        .iterator();
+  }
+
+  @SuppressWarnings("EnumOrdinal") // The probe numbers each enum in its order of declaration.
+  private static Parameter withType(Parameter parameter, PrimitiveIterator.OfInt codes) {
+    Kind kind = Kind.values()[codes.nextInt()];
+    int type = codes.nextInt();
+    Element element =
+        new Element(
+            type == 0 ? null : ElementType.values()[type - 1],
+            codes.nextInt(),
+            codes.nextInt(),
+            codes.nextInt());
+    List<Field> fields = new ArrayList<>();
+    for (int count = codes.nextInt(); count > 0; count--) {
+      fields.add(Field.values()[codes.nextInt() - 1]);
+    }
+    return parameter.withType(kind, element, fields);
   }
 }

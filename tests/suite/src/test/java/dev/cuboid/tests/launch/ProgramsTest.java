@@ -60,7 +60,8 @@ class ProgramsTest {
   @Test
   void anErrorCarriesTheUsersOwnLine(Device gpu) {
     KernelSource source =
-        KernelSource.of("#include <cuboid.cuh>\n\n__global__ void k() { oops; }").withName("mine.cu");
+        KernelSource.of("#include <cuboid.cuh>\n\n__global__ void k() { oops; }")
+            .withName("mine.cu");
     CompileException failure = assertThrows(CompileException.class, () -> gpu.compile(source));
     assertTrue(failure.log().contains("mine.cu(3)"), failure.log());
     assertTrue(failure.getMessage().contains("oops"), failure.getMessage());
@@ -200,10 +201,9 @@ class ProgramsTest {
         program.kernel("look").on(stream).launch(ONE, out.region(i, 1));
       }
       assertArrayEquals(new float[] {110, 112, 114}, out.toFloatArray());
-      assertRefused(() -> program.setConstant("at", new DeviceBuffer[] {out}), "a pointer");
     }
     assertRefused(() -> program.setConstant("table", new float[9]), "32 bytes", "36");
-    assertRefused(() -> program.setConstant("at", 1L), "4 bytes", "8");
+    assertRefused(() -> program.setConstant("at", 1L), "an int", "a long");
     assertRefused(() -> program.setConstant("at", "one"), "String");
     assertRefused(() -> program.setConstant("absent", 1), "no variable absent");
   }
