@@ -17,7 +17,7 @@ public final class Affine {
   public static final Affine IDENTITY = translation(0, 0, 0);
 
   private static final int ROWS = 3;
-  private static final int COLUMNS = 4;
+  static final int COLUMNS = 4;
   private static final int OFFSET = 3;
 
   /** Below this, a sine or cosine is the rounding error of a right angle. */

@@ -22,6 +22,10 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
   private static final double MAX_PLAIN_STEP = 1 << 20;
 
   private static final int FRACTION_BITS = 32;
+
+  /** In units of the last bit. A step that is this near to a whole number of them is meant so. */
+  private static final double ROUNDING_NOISE = 1e-3;
+
   private static final int RUN = 4;
   private static final int PLANES = 8;
   private static final Extent FLAT_PATCH = new Extent(16, 8);
@@ -60,12 +64,6 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
 
   private void inFloats(Workspace workspace, Grid in, Grid out) {
     boolean linear = interpolation == Interpolation.LINEAR;
-    // Half an element further on, rounding down finds the nearest.
-    Affine positions = linear ? transform : Affine.translation(-0.5, -0.5, -0.5).then(transform);
-    long[] matrix =
-        Arrays.stream(positions.outputToInput())
-            .mapToLong(value -> Math.round(Math.scalb(value, FRACTION_BITS)))
-            .toArray();
     Layout layout = layoutFor(in.extent(), out.extent());
     workspace
         .kernel(
@@ -74,10 +72,33 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
             layout.config(),
             in,
             out,
-            matrix,
+            linear ? fixedForLinear() : fixedForNearest(),
             linear ? ~0 : 0,
             ruleOf(boundary),
             (float) Launches.constantOf(boundary));
+  }
+
+  /**
+   * Half an element further on, rounding down finds the nearest. The matrix is rounded up, so that
+   * a tie stays one.
+   */
+  private long[] fixedForNearest() {
+    return Arrays.stream(Affine.translation(-0.5, -0.5, -0.5).then(transform).outputToInput())
+        .mapToLong(value -> (long) Math.ceil(Math.scalb(value, FRACTION_BITS)))
+        .toArray();
+  }
+
+  /** Steps are rounded towards zero, so that a row which ends on the input's edge stays inside. */
+  private long[] fixedForLinear() {
+    double[] matrix = transform.outputToInput();
+    long[] fixed = new long[matrix.length];
+    for (int i = 0; i < matrix.length; i++) {
+      double exact = Math.scalb(matrix[i], FRACTION_BITS);
+      boolean isOffset = i % Affine.COLUMNS == Affine.COLUMNS - 1;
+      fixed[i] =
+          isOffset ? Math.round(exact) : (long) (exact + Math.copySign(ROUNDING_NOISE, exact));
+    }
+    return fixed;
   }
 
   /** A kernel of resample_plain.cu, and the shape of its launch. */
