@@ -30,7 +30,7 @@ class BoundaryTest {
     }
     assertEquals(0, Boundary.REFLECT.index(Long.MIN_VALUE, 4));
     assertEquals(0, Boundary.REFLECT.index(2L * Integer.MAX_VALUE - 1, Integer.MAX_VALUE));
-    OperationFixture.assertRefused("is 0", () -> Boundary.WRAP.index(0, 0));
+    assertRefused(() -> Boundary.WRAP.index(0, 0), "is 0");
   }
 
   @Test

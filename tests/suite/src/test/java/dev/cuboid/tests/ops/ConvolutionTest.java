@@ -2,6 +2,7 @@ package dev.cuboid.tests.ops;
 
 import static dev.cuboid.ElementType.FLOAT32;
 import static dev.cuboid.ElementType.FLOAT64;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.cuboid.Boundary;
@@ -143,11 +144,11 @@ class ConvolutionTest extends OperationFixture {
   @Test
   void badFiltersAreRefused() {
     Volume3D grid = poisoned(new Extent(3, 3, 3));
-    assertRefused("not -1.0", () -> Ops.gaussian(grid, grid, -1, Boundary.WRAP));
-    assertRefused("not NaN", () -> Ops.gaussian(grid, grid, Double.NaN, Boundary.WRAP));
-    assertRefused("not 1.0E9", () -> Ops.gaussian(grid, grid, 1e9, Boundary.WRAP));
-    assertRefused("has 2", () -> Ops.convolve(grid, grid, ONE, new double[2], Boundary.WRAP));
-    assertRefused("has 0", () -> Ops.convolve(grid, grid, new double[0], ONE, Boundary.WRAP));
+    assertRefused(() -> Ops.gaussian(grid, grid, -1, Boundary.WRAP), "not -1.0");
+    assertRefused(() -> Ops.gaussian(grid, grid, Double.NaN, Boundary.WRAP), "not NaN");
+    assertRefused(() -> Ops.gaussian(grid, grid, 1e9, Boundary.WRAP), "not 1.0E9");
+    assertRefused(() -> Ops.convolve(grid, grid, ONE, new double[2], Boundary.WRAP), "has 2");
+    assertRefused(() -> Ops.convolve(grid, grid, new double[0], ONE, Boundary.WRAP), "has 0");
   }
 
   private void check(

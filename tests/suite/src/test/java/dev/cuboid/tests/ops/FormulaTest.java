@@ -3,6 +3,7 @@ package dev.cuboid.tests.ops;
 import static dev.cuboid.ElementType.FLOAT32;
 import static dev.cuboid.ElementType.INT32;
 import static dev.cuboid.ElementType.UINT8;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 
 import dev.cuboid.Extent;
 import dev.cuboid.Storage;
@@ -85,21 +86,21 @@ class FormulaTest extends OperationFixture {
         IntStream.range(0, 9).mapToObj(i -> holding(Values.row(1 << i))).toList();
     Ops.evaluate(inputs.subList(0, 8), out, "a - b + c - d + e - f + g - h");
     Values.row(-85).assertIn(out, 0, "eight");
-    assertRefused("8 inputs", () -> Ops.evaluate(inputs, out, "a"));
+    assertRefused(() -> Ops.evaluate(inputs, out, "a"), "8 inputs");
   }
 
   @Test
   void anythingButAFormulaIsRefusedWithItsPlace() {
     Volume3D grid = poisoned(new Extent(2, 2));
-    assertRefused("\"b\" at index 4", () -> Ops.evaluate(grid, grid, "a + b"));
-    assertRefused("\";\" at index 1", () -> Ops.evaluate(grid, grid, "a; return"));
-    assertRefused("\"#\" at index 2", () -> Ops.evaluate(grid, grid, "a\n#include <x>"));
-    assertRefused("\"*\" at index 3", () -> Ops.evaluate(grid, grid, "a /* 2 */"));
-    assertRefused("expected \")\", but found its end", () -> Ops.evaluate(grid, grid, "(a"));
-    assertRefused("expected \",\"", () -> Ops.evaluate(grid, grid, "min(a)"));
-    assertRefused("its end", () -> Ops.evaluate(grid, grid, ""));
-    assertRefused("nesting", () -> Ops.evaluate(grid, grid, "(".repeat(900)));
-    assertRefused("1001", () -> Ops.evaluate(grid, grid, "-".repeat(1000) + "a"));
+    assertRefused(() -> Ops.evaluate(grid, grid, "a + b"), "\"b\" at index 4");
+    assertRefused(() -> Ops.evaluate(grid, grid, "a; return"), "\";\" at index 1");
+    assertRefused(() -> Ops.evaluate(grid, grid, "a\n#include <x>"), "\"#\" at index 2");
+    assertRefused(() -> Ops.evaluate(grid, grid, "a /* 2 */"), "\"*\" at index 3");
+    assertRefused(() -> Ops.evaluate(grid, grid, "(a"), "expected \")\", but found its end");
+    assertRefused(() -> Ops.evaluate(grid, grid, "min(a)"), "expected \",\"");
+    assertRefused(() -> Ops.evaluate(grid, grid, ""), "its end");
+    assertRefused(() -> Ops.evaluate(grid, grid, "(".repeat(900)), "nesting");
+    assertRefused(() -> Ops.evaluate(grid, grid, "-".repeat(1000) + "a"), "1001");
   }
 
   @Test
@@ -110,7 +111,7 @@ class FormulaTest extends OperationFixture {
     for (int round = 0; round < 2000; round++) {
       StringBuilder text = new StringBuilder();
       random.ints(6, 0, alphabet.length()).forEach(i -> text.append(alphabet.charAt(i)));
-      assertRefused("in the formula", () -> Ops.evaluate(grid, grid, text + "@"));
+      assertRefused(() -> Ops.evaluate(grid, grid, text + "@"), "in the formula");
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.cuboid.tests.ops;
 
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -52,10 +53,10 @@ class ImagesTest extends OperationFixture {
   @Test
   void whatMakesNoPictureIsRefused() {
     Array2D pairs = poisoned(new Extent(2, 2), 2, ElementType.UINT8).slice(0);
-    assertRefused("not 2", () -> Images.toImage(pairs));
+    assertRefused(() -> Images.toImage(pairs), "not 2");
     Array2D undefined = holding(Values.row(1, Double.NaN)).slice(0);
-    assertRefused("NaN", () -> Images.toImage(undefined));
-    assertRefused("3.0 and 3.0", () -> Images.toImage(undefined, 3, 3));
+    assertRefused(() -> Images.toImage(undefined), "NaN");
+    assertRefused(() -> Images.toImage(undefined, 3, 3), "3.0 and 3.0");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.cuboid.tests.ops;
 
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.cuboid.Array2D;
@@ -35,7 +36,7 @@ class LargeOperandsTest extends OperationFixture {
   void aSideOverTheLimitIsRefused() {
     try (Grid line =
         Array2D.builder(gpu, (1 << 30) + 1, 1).withElementType(ElementType.INT8).build()) {
-      assertRefused("limit of 1073741824", () -> Ops.sum(line));
+      assertRefused(() -> Ops.sum(line), "limit of 1073741824");
     }
   }
 

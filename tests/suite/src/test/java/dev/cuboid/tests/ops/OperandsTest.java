@@ -1,6 +1,7 @@
 package dev.cuboid.tests.ops;
 
 import static dev.cuboid.ElementType.FLOAT32;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -104,7 +105,7 @@ class OperandsTest extends OperationFixture {
   void mismatchedOperandsAreRefusedUntouched(Operation operation) {
     Volume3D out = poisoned(EXTENT);
     Volume3D pairs = poisoned(EXTENT, 2, FLOAT32);
-    assertRefused("2 channels", () -> operation.call.accept(pairs, out));
+    assertRefused(() -> operation.call.accept(pairs, out), "2 channels");
     Volume3D closed = Volume3D.like(out);
     closed.close();
     assertThrows(IllegalStateException.class, () -> operation.call.accept(closed, out));
@@ -120,8 +121,8 @@ class OperandsTest extends OperationFixture {
       try (GpuStream first = gpu.newStream();
           GpuStream second = gpu.newStream()) {
         assertRefused(
-            "the input and the output name different streams",
-            () -> operation.call.accept(in.on(first), out.on(second)));
+            () -> operation.call.accept(in.on(first), out.on(second)),
+            "the input and the output name different streams");
         assertEquals(POISON, out.get(0, 0, 0));
         operation.call.accept(in.on(first), out);
         plainResult(operation).assertIn(out, 0, storage);
@@ -155,8 +156,8 @@ class OperandsTest extends OperationFixture {
   @Test
   void extentsMustAgree() {
     assertRefused(
-        "the output is 3 x 2, but the result for an input of 2 x 3",
-        () -> Ops.convert(poisoned(new Extent(2, 3)), poisoned(new Extent(3, 2))));
+        () -> Ops.convert(poisoned(new Extent(2, 3)), poisoned(new Extent(3, 2))),
+        "the output is 3 x 2, but the result for an input of 2 x 3");
   }
 
   private Values plainResult(Operation operation) {

@@ -7,12 +7,10 @@ import dev.cuboid.Extent;
 import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
 import dev.cuboid.junit.CuboidTest;
-import dev.cuboid.tests.support.Refusals;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.function.Executable;
 
 /**
  * Gives tests their grids. Each is a region at an odd origin in a poisoned volume, and a test fails
@@ -93,9 +91,5 @@ abstract class OperationFixture {
 
   static Values randomFloats(int width, int height, int depth) {
     return Values.random(new Extent(width, height, depth), 1, ElementType.FLOAT32);
-  }
-
-  static void assertRefused(String reason, Executable call) {
-    Refusals.assertRefused(call, reason);
   }
 }

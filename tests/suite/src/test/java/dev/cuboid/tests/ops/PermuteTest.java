@@ -7,6 +7,7 @@ import static dev.cuboid.ElementType.INT8;
 import static dev.cuboid.ops.Axis.X;
 import static dev.cuboid.ops.Axis.Y;
 import static dev.cuboid.ops.Axis.Z;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 
 import dev.cuboid.Array2D;
 import dev.cuboid.ElementType;
@@ -49,10 +50,10 @@ class PermuteTest extends OperationFixture {
   @Test
   void badOrdersAndOutputsAreRefused() {
     Volume3D in = poisoned(new Extent(5, 4, 3));
-    assertRefused("[X, X, Y]", () -> Ops.permute(in, in, X, X, Y));
-    assertRefused("[Z, X]", () -> Ops.permute(in, in, Z, X));
-    assertRefused("is 3 x 4 x 5", () -> Ops.permute(in, in, Z, Y, X));
-    assertRefused("convert", () -> Ops.permute(in, poisoned(in.extent(), 1, INT8), X, Y));
+    assertRefused(() -> Ops.permute(in, in, X, X, Y), "[X, X, Y]");
+    assertRefused(() -> Ops.permute(in, in, Z, X), "[Z, X]");
+    assertRefused(() -> Ops.permute(in, in, Z, Y, X), "is 3 x 4 x 5");
+    assertRefused(() -> Ops.permute(in, poisoned(in.extent(), 1, INT8), X, Y), "convert");
   }
 
   private void check(Extent extent, int channels, ElementType type) {

@@ -2,6 +2,7 @@ package dev.cuboid.tests.ops;
 
 import static dev.cuboid.ElementType.FLOAT32;
 import static dev.cuboid.ElementType.FLOAT64;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 
 import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
@@ -45,7 +46,7 @@ class ProjectionTest extends OperationFixture {
   @Test
   void aWrongOutputIsToldTheRightExtent() {
     Volume3D in = poisoned(new Extent(5, 4, 3));
-    assertRefused("is 4 x 3", () -> Ops.project(in, in.slice(0), Axis.X, Projection.MAX));
+    assertRefused(() -> Ops.project(in, in.slice(0), Axis.X, Projection.MAX), "is 4 x 3");
   }
 
   private void check(Values values, ElementType type, Projection projection) {

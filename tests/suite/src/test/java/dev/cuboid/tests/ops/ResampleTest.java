@@ -4,6 +4,7 @@ import static dev.cuboid.ElementType.FLOAT32;
 import static dev.cuboid.ElementType.FLOAT64;
 import static dev.cuboid.ops.Interpolation.LINEAR;
 import static dev.cuboid.ops.Interpolation.NEAREST;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.cuboid.Boundary;
@@ -113,6 +114,26 @@ class ResampleTest extends OperationFixture {
   }
 
   @Test
+  void tiesGoUpWhenTheStepIsNoBinaryFraction() {
+    Volume3D in = holding(Values.of(new Extent(40, 1), 1, (x, y, z, c) -> x));
+    Volume3D out = poisoned(new Extent(30, 1));
+    Ops.resample(in, out, Affine.resizing(in.extent(), out.extent()), NEAREST, NOTHING);
+    Values.of(out.extent(), 1, (x, y, z, c) -> Math.floorDiv((2 * x + 1) * 40, 2 * 30))
+        .assertIn(out, 0, "shrunk");
+  }
+
+  @Test
+  void aZoomFromCornerToCornerStaysInside() {
+    Volume3D in = holding(Values.of(new Extent(8, 1), 1, (x, y, z, c) -> x));
+    Volume3D out = poisoned(new Extent(50, 1));
+    Ops.resample(in, out, Affine.ofOutputToInput(7.0 / 49, 0, 0, 0, 1, 0), LINEAR, NOTHING);
+    Values.of(out.extent(), 1, (x, y, z, c) -> x / 7.0).assertIn(out, FLOAT_TOLERANCE, "zoomed");
+    Ops.resample(in, out, Affine.ofOutputToInput(-7.0 / 49, 0, 7, 0, 1, 0), LINEAR, NOTHING);
+    Values.of(out.extent(), 1, (x, y, z, c) -> 7 - x / 7.0)
+        .assertIn(out, FLOAT_TOLERANCE, "flipped");
+  }
+
+  @Test
   void thenAppliesInOrderToThePicture() {
     Affine doubling = Affine.ofOutputToInput(0.5, 0, 0, 0, 0.5, 0);
     Affine moving = Affine.translation(3, 0, 0);
@@ -124,10 +145,10 @@ class ResampleTest extends OperationFixture {
   @Test
   void badTransformsAreRefused() {
     Volume3D grid = poisoned(new Extent(3, 3, 3));
-    assertRefused("not 4", () -> Affine.ofOutputToInput(1, 0, 0, 1));
-    assertRefused("finite", () -> Affine.translation(Double.NaN, 0, 0));
+    assertRefused(() -> Affine.ofOutputToInput(1, 0, 0, 1), "not 4");
+    assertRefused(() -> Affine.translation(Double.NaN, 0, 0), "finite");
     Affine far = Affine.ofOutputToInput(1e9, 0, 0, 0, 1, 0);
-    assertRefused("2.0E9", () -> Ops.resample(grid, grid, far, LINEAR, NOTHING));
+    assertRefused(() -> Ops.resample(grid, grid, far, LINEAR, NOTHING), "2.0E9");
   }
 
   private void check(
