@@ -17,6 +17,9 @@ pub(crate) const DIRECT_BYTES: usize = 128 * KIB;
 /// The most of the ring that one copy takes. More made large downloads slower.
 const RING_BYTES: usize = 32 * MIB;
 
+/// The caches of more threads would still hold the ring when the next round's DMA writes to it.
+const MOST_UNPACKERS: usize = RING_BYTES / PRIVATE_CACHE_BYTES * 2 / 3;
+
 /// So few threads cannot keep up with the bus.
 const FEW_THREADS: usize = 4;
 
@@ -42,6 +45,10 @@ impl Plan {
         let rounded = 1 << bytes.ilog2();
         // Each further thread costs a little to wake and saves less than the one before.
         let threads = (bytes / (16 * KIB)).isqrt().clamp(1, threads);
+        let threads = match direction {
+            Direction::Download if bytes > RING_BYTES => threads.min(MOST_UNPACKERS),
+            _ => threads,
+        };
         let past_cache = match direction {
             // Many threads would compete with the DMA for memory, which the cache spares them.
             Direction::Upload => threads <= FEW_THREADS || bytes <= RING_BYTES,

@@ -15,14 +15,14 @@ const LINGER: Duration = Duration::from_micros(500);
 struct Board {
     /// The running jobs that want help.
     jobs: Vec<Arc<Job>>,
-    /// The cores that the callers of those jobs leave to the workers.
-    spare_cores: usize,
+    /// The workers that those jobs can use, on the cores that their callers leave.
+    wanted: usize,
 }
 
 impl Board {
     const EMPTY: Self = Self {
         jobs: Vec::new(),
-        spare_cores: 0,
+        wanted: 0,
     };
 }
 
@@ -34,8 +34,8 @@ static EDITION: AtomicUsize = AtomicUsize::new(0);
 /// The threads that are in [`serve`].
 static SERVING: AtomicUsize = AtomicUsize::new(0);
 
-/// Lends the calling thread to the running copies, until there has been none for a moment or its
-/// core is needed. A worker that loses its core in mid-piece would hold a copy up for milliseconds.
+/// Lends the calling thread to the running copies, until there has been none for a moment or
+/// they want fewer. A worker that loses its core in mid-piece would hold a copy up for milliseconds.
 pub fn serve() {
     SERVING.fetch_add(1, Relaxed);
     let mut board = Board::EMPTY;
@@ -51,8 +51,8 @@ pub fn serve() {
                 continue;
             };
             board = current;
-            let one_less = |serving| (serving > board.spare_cores).then(|| serving - 1);
-            if SERVING.fetch_update(Relaxed, Relaxed, one_less).is_ok() {
+            let one_less = |serving| (serving > board.wanted).then(|| serving - 1);
+            if !board.jobs.is_empty() && SERVING.fetch_update(Relaxed, Relaxed, one_less).is_ok() {
                 return;
             }
             (seen_edition, idle_since) = (edition, Instant::now());
@@ -105,9 +105,10 @@ impl Posting {
     fn change_board(&self, change: impl FnOnce(&mut Vec<Arc<Job>>)) -> usize {
         let mut board = lock(&BOARD);
         change(&mut board.jobs);
-        board.spare_cores = self.threads.saturating_sub(board.jobs.len());
+        let spare_cores = self.threads.saturating_sub(board.jobs.len());
         let useful: usize = board.jobs.iter().map(|job| job.plan.workers).sum();
-        let wanted = useful.min(board.spare_cores);
+        let wanted = useful.min(spare_cores);
+        board.wanted = wanted;
         drop(board);
         EDITION.fetch_add(1, Release);
         wanted

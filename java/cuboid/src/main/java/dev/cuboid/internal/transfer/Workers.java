@@ -11,8 +11,8 @@ import java.util.concurrent.atomic.AtomicInteger;
  * are in native code.
  */
 final class Workers {
-  /** Each thread wakes this many more, since waking costs the waker several microseconds. */
-  private static final int FAN_OUT = 2;
+  /** Each thread wakes this many more. Waking one costs it 10 µs, and takes effect after 100. */
+  private static final int FAN_OUT = 4;
 
   private static final Executor THREADS = DaemonThreads.pool("cuboid-transfer");
 
