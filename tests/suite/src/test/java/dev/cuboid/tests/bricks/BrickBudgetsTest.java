@@ -143,17 +143,16 @@ class BrickBudgetsTest {
   @Test
   void refusesAWorkersGridThatTheBudgetWasNotToldOf(Device gpu) {
     Bricks<Volume3D> tight = apart.withDeviceBudget(400 * KIB);
-    var refusal =
-        assertThrows(
-            IllegalStateException.class,
-            () ->
-                tight.map(
-                    List.of(gpu),
-                    worker -> {
-                      worker.own(Volume3D.builder(gpu, WHOLE).build());
-                      return brick -> {};
-                    }));
-    assertTrue(refusal.getMessage().contains("withWorkerBytes"), refusal.getMessage());
+    assertRefused(
+        IllegalStateException.class,
+        () ->
+            tight.map(
+                List.of(gpu),
+                worker -> {
+                  worker.own(Volume3D.builder(gpu, WHOLE).build());
+                  return brick -> {};
+                }),
+        "withWorkerBytes");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.cuboid.tests.bricks;
 
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -159,9 +160,10 @@ class BrickFailuresTest {
         assertThrows(
             UncheckedIOException.class, () -> bricks.withOutput(file(missing)).map(gpu, b -> {}));
     assertInstanceOf(NoSuchFileException.class, unwritable.getCause());
-    var unreadable =
-        assertThrows(BrickException.class, () -> bricks.withInput(file(output)).map(gpu, b -> {}));
-    assertTrue(unreadable.getMessage().contains("has 3 bytes"), unreadable.getMessage());
+    assertRefused(
+        BrickException.class,
+        () -> bricks.withInput(file(output)).map(gpu, b -> {}),
+        "has 3 bytes");
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.cuboid.tests.bricks;
 
+import static dev.cuboid.tests.support.Boundaries.bounce;
+
 import dev.cuboid.Array2D;
 import dev.cuboid.Boundary;
 import dev.cuboid.Extent;
@@ -7,7 +9,7 @@ import dev.cuboid.Grid;
 import dev.cuboid.Volume3D;
 import dev.cuboid.bricks.Brick;
 import dev.cuboid.bricks.BrickStore;
-import java.util.Arrays;
+import dev.cuboid.tests.support.Floats;
 
 /** Work on bricks that needs no kernel, and what it should give, computed without the library. */
 final class Shifts {
@@ -15,17 +17,11 @@ final class Shifts {
 
   /** Element i is i + 1, so that none is zero. */
   static float[] ramp(Extent extent) {
-    float[] values = new float[(int) extent.elements()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = i + 1f;
-    }
-    return values;
+    return Floats.rampFrom(1, (int) extent.elements());
   }
 
   static float[] poison(Extent extent) {
-    float[] values = new float[(int) extent.elements()];
-    Arrays.fill(values, Float.NaN);
-    return values;
+    return Floats.filled((int) extent.elements(), Float.NaN);
   }
 
   static BrickStore store(float[] values, Extent extent) {
@@ -48,31 +44,14 @@ final class Shifts {
       float[] volume, Extent whole, Boundary boundary, long x, long y, long z, Extent size) {
     float[] box = new float[(int) size.elements()];
     for (int i = 0; i < box.length; i++) {
-      int sourceX = fold(x + i % size.width(), whole.width(), boundary);
-      int sourceY = fold(y + i / size.width() % size.height(), whole.height(), boundary);
-      int sourceZ = fold(z + i / size.width() / size.height(), whole.depth(), boundary);
+      int sourceX = bounce(x + i % size.width(), whole.width(), boundary);
+      int sourceY = bounce(y + i / size.width() % size.height(), whole.height(), boundary);
+      int sourceZ = bounce(z + i / size.width() / size.height(), whole.depth(), boundary);
       box[i] =
           sourceX < 0 || sourceY < 0 || sourceZ < 0
               ? (float) boundary.value()
               : volume[sourceX + whole.width() * (sourceY + whole.height() * sourceZ)];
     }
     return box;
-  }
-
-  /** Steps back inside one edge at a time. -1 stands for the constant. */
-  private static int fold(long position, int size, Boundary boundary) {
-    long at = position;
-    while (at < 0 || at >= size) {
-      switch (boundary.toString()) {
-        case "nearest" -> at = at < 0 ? 0 : size - 1;
-        case "reflect" -> at = at < 0 ? -at - 1 : 2L * size - 1 - at;
-        case "mirror" -> at = size == 1 ? 0 : at < 0 ? -at : 2L * size - 2 - at;
-        case "wrap" -> at += at < 0 ? size : -size;
-        default -> {
-          return -1;
-        }
-      }
-    }
-    return (int) at;
   }
 }

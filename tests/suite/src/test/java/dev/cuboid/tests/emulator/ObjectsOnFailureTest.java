@@ -1,9 +1,9 @@
 package dev.cuboid.tests.emulator;
 
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.Array2D;
@@ -65,8 +65,7 @@ class ObjectsOnFailureTest {
         var current = gpu.makeCurrent()) {
       ok(new TinyKernels().ramp(Interop.wrap(new CUdeviceptr(), image.address()), 0, 6, null));
 
-      String message = assertThrows(RuntimeException.class, image::toFloatArray).getMessage();
-      assertTrue(message.contains("kernel ramp") && message.contains("padding"), message);
+      assertRefused(RuntimeException.class, image::toFloatArray, "kernel ramp", "padding");
     }
   }
 

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import dev.cuboid.jcuda.driver.CUDA_TEXTURE_DESC;
 import dev.cuboid.tests.kernels.Image.Format;
 import dev.cuboid.tests.kernels.Image.Kind;
+import dev.cuboid.tests.support.Floats;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,10 +32,7 @@ class SurfacesTest {
       names = {"BUFFER", "PITCHED"})
   void readsOutsideAreClampedOrZero(Kind kind) {
     int[] size = kind.size();
-    float[] ramp = new float[size[0] * size[1] * size[2]];
-    for (int i = 0; i < ramp.length; i++) {
-      ramp[i] = i + 1;
-    }
+    float[] ramp = Floats.rampFrom(1, size[0] * size[1] * size[2]);
     var random = new SplittableRandom(4);
     List<float[]> places = new ArrayList<>();
     float[] expected = new float[4 * 200];

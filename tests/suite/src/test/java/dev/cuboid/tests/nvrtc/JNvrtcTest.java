@@ -22,7 +22,7 @@ import static dev.cuboid.jcuda.nvrtc.nvrtcResult.NVRTC_ERROR_INVALID_PROGRAM;
 import static dev.cuboid.jcuda.nvrtc.nvrtcResult.NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
 import static dev.cuboid.jcuda.nvrtc.nvrtcResult.NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION;
 import static dev.cuboid.jcuda.nvrtc.nvrtcResult.NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION;
-import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -72,7 +72,8 @@ class JNvrtcTest {
     byte[] cubin = new byte[(int) size[0]];
     ok(nvrtcGetCUBIN(program, cubin));
     assertEquals("ELF", new String(cubin, 1, 3, UTF_8));
-    refused(() -> nvrtcGetCUBIN(program, new byte[10]), "has 10 elements", "needs " + size[0]);
+    assertRefused(
+        () -> nvrtcGetCUBIN(program, new byte[10]), "has 10 elements", "needs " + size[0]);
   }
 
   @Test
@@ -127,6 +128,6 @@ class JNvrtcTest {
     int[] architectures = new int[count[0]];
     ok(nvrtcGetSupportedArchs(architectures));
     assertTrue(Arrays.binarySearch(architectures, 90) >= 0);
-    refused(() -> nvrtcGetSupportedArchs(new int[1]), "needs " + count[0]);
+    assertRefused(() -> nvrtcGetSupportedArchs(new int[1]), "needs " + count[0]);
   }
 }

@@ -2,13 +2,11 @@ package dev.cuboid.tests.nvrtc;
 
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
 import static dev.cuboid.tests.raw.Raw.newStream;
-import static dev.cuboid.tests.raw.Raw.poison;
 import static dev.cuboid.tests.raw.Raw.readFloats;
-import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.Floats.poison;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.internal.nvrtc.Architecture;
 import dev.cuboid.internal.nvrtc.CudaCompiler;
@@ -28,6 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("nvrtc")
@@ -106,13 +105,12 @@ class KernelLauncherTest {
     KernelLauncher store = KernelLauncher.compile(STORE, "store", "-DVALUE=1");
     assertFails(() -> store.call("text"), "Argument 0 is text");
     assertFails(() -> store.call(Pointer.to(new float[1])), "Argument 0");
-    refused(store::call, "has 0 arguments", "takes 1");
+    assertRefused(store::call, "has 0 arguments", "takes 1");
     assertFails(() -> store.setBlockSize(2048, 1, 1).call(out), "x=2048");
     assertArrayEquals(poison(8), readFloats(out, 8));
   }
 
-  private static void assertFails(Runnable call, String part) {
-    String message = assertThrows(CudaException.class, call::run).getMessage();
-    assertTrue(message.contains(part), message);
+  private static void assertFails(Executable call, String part) {
+    assertRefused(CudaException.class, call, part);
   }
 }

@@ -112,7 +112,7 @@ class LegacyCompilationTest {
                   texture<uchar2, cudaTextureType%s, cudaReadMode%s> it;
                   __global__ void k(float* out, float2 d2, float4 d4) { *out = %s.y; }
                   """;
-              assertUses(instruction + ".v4." + result, source.formatted(kind, mode, fetch));
+              assertUses(source.formatted(kind, mode, fetch), instruction + ".v4." + result);
             });
   }
 
@@ -130,8 +130,7 @@ class LegacyCompilationTest {
         __global__ void k() { surf%1$swrite(surf%1$sread<uchar4>(it, %2$s), it, %2$s); }
         """
             .formatted(kind, place);
-    assertUses("suld.b." + geometry, source);
-    assertUses("sust.b." + geometry, source);
+    assertUses(source, "suld.b." + geometry, "sust.b." + geometry);
   }
 
   @Test
@@ -169,10 +168,13 @@ class LegacyCompilationTest {
     assertSame(source, LegacyTextures.applyTo(source));
   }
 
-  /** Asserts that the source's PTX uses this instruction and the reference "it", and assembles. */
-  private static void assertUses(String instruction, String source) {
+  /** Asserts that the source's PTX uses the instructions and the reference "it", and assembles. */
+  private static void assertUses(String source, String... instructions) {
     String ptx = ptx(source);
-    assertTrue(ptx.contains(instruction) && (ptx.contains("[it, ") || ptx.contains(", it;")), ptx);
+    assertTrue(ptx.contains("[it, ") || ptx.contains(", it;"), ptx);
+    for (String instruction : instructions) {
+      assertTrue(ptx.contains(instruction), ptx);
+    }
     Source withHeader = LegacyTextures.applyTo(Source.of("k.cu", source));
     assertTrue(CudaCompiler.compile(withHeader, new Architecture(80, true)).cubin());
   }

@@ -1,5 +1,7 @@
 package dev.cuboid.tests.objects;
 
+import static dev.cuboid.tests.raw.Raw.deviceCopy;
+import static dev.cuboid.tests.raw.Raw.readFloats;
 import static dev.cuboid.tests.support.Floats.poison;
 import static dev.cuboid.tests.support.Floats.ramp;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -13,14 +15,14 @@ import dev.cuboid.Storage;
 import dev.cuboid.emulator.Emulator;
 import dev.cuboid.jcuda.Interop;
 import dev.cuboid.jcuda.Pointer;
-import dev.cuboid.jcuda.driver.CUcontext;
-import dev.cuboid.jcuda.driver.CUdevice;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.driver.CUstream;
 import dev.cuboid.jcuda.driver.CUstream_flags;
 import dev.cuboid.jcuda.driver.JCudaDriver;
 import dev.cuboid.tests.support.ChildJvm;
 import dev.cuboid.tests.support.EmulatorOnly;
+import dev.cuboid.tests.support.Gate;
+import dev.cuboid.tests.support.OwnContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -78,23 +80,14 @@ class StagingRingTest {
 
   static final class TwoContexts {
     public static void main(String[] arguments) {
-      JCudaDriver.setExceptionsEnabled(true);
       float[] ramp = ramp(SIDE * SIDE);
-      long bytes = (long) Float.BYTES * ramp.length;
       try (Device gpu = Device.open();
           Array2D image = Array2D.of(gpu, ramp, SIDE, SIDE)) {
-        CUdevice device = new CUdevice();
-        JCudaDriver.cuDeviceGet(device, gpu.ordinal());
-        CUcontext other = new CUcontext();
-        JCudaDriver.cuCtxCreate(other, 0, device);
-        CUdeviceptr memory = new CUdeviceptr();
-        JCudaDriver.cuMemAlloc(memory, bytes);
-        JCudaDriver.cuMemcpyHtoD(memory, Pointer.to(image.toFloatArray()), bytes);
-        assertArrayEquals(ramp, image.toFloatArray());
-        float[] back = poison(ramp.length);
-        JCudaDriver.cuMemcpyDtoH(Pointer.to(back), memory, bytes);
-        assertArrayEquals(ramp, back);
-        JCudaDriver.cuCtxDestroy(other);
+        try (OwnContext other = new OwnContext()) {
+          CUdeviceptr memory = deviceCopy(image.toFloatArray());
+          assertArrayEquals(ramp, image.toFloatArray());
+          assertArrayEquals(ramp, readFloats(memory, ramp.length));
+        }
         assertArrayEquals(ramp, image.toFloatArray());
       }
     }
@@ -107,8 +100,6 @@ class StagingRingTest {
 
   static final class Churn {
     public static void main(String[] arguments) {
-      JCudaDriver.setExceptionsEnabled(true);
-      JCudaDriver.cuInit(0);
       Stream.generate(() -> CompletableFuture.runAsync(Churn::run, it -> new Thread(it).start()))
           .limit(3)
           .toList()
@@ -117,19 +108,10 @@ class StagingRingTest {
 
     private static void run() {
       float[] ramp = ramp(SIDE * SIDE / 2);
-      long bytes = (long) Float.BYTES * ramp.length;
-      CUdevice device = new CUdevice();
-      JCudaDriver.cuDeviceGet(device, 0);
       for (int round = 0; round < 4; round++) {
-        CUcontext context = new CUcontext();
-        JCudaDriver.cuCtxCreate(context, 0, device);
-        CUdeviceptr memory = new CUdeviceptr();
-        JCudaDriver.cuMemAlloc(memory, bytes);
-        float[] back = poison(ramp.length);
-        JCudaDriver.cuMemcpyHtoD(memory, Pointer.to(ramp), bytes);
-        JCudaDriver.cuMemcpyDtoH(Pointer.to(back), memory, bytes);
-        assertArrayEquals(ramp, back);
-        JCudaDriver.cuCtxDestroy(context);
+        try (OwnContext context = new OwnContext()) {
+          assertArrayEquals(ramp, readFloats(deviceCopy(ramp), ramp.length));
+        }
       }
     }
   }
@@ -143,21 +125,18 @@ class StagingRingTest {
     public static void main(String[] arguments) throws Exception {
       JCudaDriver.setExceptionsEnabled(true);
       float[] ramp = ramp(SIDE * SIDE);
-      var gate = new CompletableFuture<Void>();
       try (Device gpu = Device.open();
           CurrentContext current = gpu.makeCurrent();
           Array2D stalled = Array2D.builder(gpu, SIDE, SIDE).withStorage(Storage.DENSE).build();
           Array2D free = Array2D.of(gpu, ramp, SIDE, SIDE)) {
         CUstream stream = newStream(CUstream_flags.CU_STREAM_NON_BLOCKING);
-        JCudaDriver.cuLaunchHostFunc(stream, ignored -> gate.join(), null);
-        Thread blocked = new Thread(() -> uploadOn(stream, stalled, ramp));
-        blocked.start();
-        blocked.join(300);
+        Gate gate = new Gate(stream);
+        Thread blocked = startUpload(stream, stalled, ramp);
 
         assertArrayEquals(ramp, free.toFloatArray());
         assertTrue(blocked.isAlive());
         assertEquals(0, stalled.get(5, 0));
-        gate.complete(null);
+        gate.open();
         blocked.join();
         assertArrayEquals(ramp, stalled.toFloatArray());
       }
@@ -173,7 +152,6 @@ class StagingRingTest {
     public static void main(String[] arguments) throws Exception {
       JCudaDriver.setExceptionsEnabled(true);
       float[] ramp = ramp(SIDE * SIDE);
-      var gate = new CompletableFuture<Void>();
       try (Device gpu = Device.open();
           CurrentContext current = gpu.makeCurrent();
           Array2D stalled = Array2D.builder(gpu, SIDE, SIDE).withStorage(Storage.DENSE).build();
@@ -181,14 +159,12 @@ class StagingRingTest {
         CUstream blocking = newStream(CUstream_flags.CU_STREAM_DEFAULT);
         CUstream independent = newStream(CUstream_flags.CU_STREAM_NON_BLOCKING);
         stalled.upload(new float[ramp.length]);
-        JCudaDriver.cuLaunchHostFunc(null, ignored -> gate.join(), null);
-        Thread blocked = new Thread(() -> uploadOn(blocking, stalled, ramp));
-        blocked.start();
-        blocked.join(300);
+        Gate gate = new Gate(new CUstream());
+        Thread blocked = startUpload(blocking, stalled, ramp);
 
         uploadOn(independent, free, ramp);
         assertTrue(blocked.isAlive());
-        gate.complete(null);
+        gate.open();
         blocked.join();
         assertArrayEquals(ramp, free.toFloatArray());
         assertArrayEquals(ramp, stalled.toFloatArray());
@@ -200,6 +176,15 @@ class StagingRingTest {
     CUstream stream = new CUstream();
     JCudaDriver.cuStreamCreate(stream, flags);
     return stream;
+  }
+
+  /** Gives the upload time to get as far as it can. */
+  private static Thread startUpload(CUstream stream, Array2D image, float[] values)
+      throws InterruptedException {
+    Thread thread = new Thread(() -> uploadOn(stream, image, values));
+    thread.start();
+    thread.join(300);
+    return thread;
   }
 
   private static void uploadOn(CUstream stream, Array2D image, float[] values) {

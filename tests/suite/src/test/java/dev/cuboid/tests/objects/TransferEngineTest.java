@@ -1,5 +1,6 @@
 package dev.cuboid.tests.objects;
 
+import static dev.cuboid.tests.support.Floats.filled;
 import static dev.cuboid.tests.support.Floats.poison;
 import static dev.cuboid.tests.support.Floats.ramp;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -11,7 +12,6 @@ import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
 import dev.cuboid.junit.CuboidTest;
 import dev.cuboid.tests.support.ChildJvm;
-import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -28,9 +28,7 @@ class TransferEngineTest {
         first.fill(round);
         first.copyTo(second);
         first.upload(ramp);
-        float[] filled = new float[ramp.length];
-        Arrays.fill(filled, round);
-        assertArrayEquals(filled, second.toFloatArray());
+        assertArrayEquals(filled(ramp.length, round), second.toFloatArray());
         first.copyTo(second);
         assertArrayEquals(ramp, second.toFloatArray());
       }

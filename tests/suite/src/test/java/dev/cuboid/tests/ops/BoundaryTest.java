@@ -1,5 +1,6 @@
 package dev.cuboid.tests.ops;
 
+import static dev.cuboid.tests.support.Boundaries.bounce;
 import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -24,7 +25,7 @@ class BoundaryTest {
     for (Boundary boundary : OperationFixture.BOUNDARIES) {
       for (int size = 1; size < 6; size++) {
         for (int position = -40; position < 40; position++) {
-          assertEquals(Values.bounce(position, size, boundary), boundary.index(position, size));
+          assertEquals(bounce(position, size, boundary), boundary.index(position, size));
         }
       }
     }

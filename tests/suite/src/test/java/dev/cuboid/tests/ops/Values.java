@@ -1,5 +1,6 @@
 package dev.cuboid.tests.ops;
 
+import static dev.cuboid.tests.support.Boundaries.bounce;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.cuboid.Boundary;
@@ -76,23 +77,6 @@ final class Values {
     return (insideX | insideY | insideZ) < 0
         ? boundary.value()
         : get(insideX, insideY, insideZ, channel);
-  }
-
-  /** Steps back inside one edge at a time, where the library uses remainders. */
-  static int bounce(int position, int size, Boundary boundary) {
-    int at = position;
-    while (at < 0 || at >= size) {
-      switch (boundary.toString()) {
-        case "nearest" -> at = at < 0 ? 0 : size - 1;
-        case "reflect" -> at = at < 0 ? -1 - at : 2 * size - 1 - at;
-        case "mirror" -> at = size == 1 ? 0 : at < 0 ? -at : 2 * size - 2 - at;
-        case "wrap" -> at += at < 0 ? size : -size;
-        default -> {
-          return -1;
-        }
-      }
-    }
-    return at;
   }
 
   Values map(DoubleUnaryOperator function) {

@@ -20,10 +20,10 @@ import static dev.cuboid.tests.raw.Raw.deviceCopy;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
 import static dev.cuboid.tests.raw.Raw.floatArray;
 import static dev.cuboid.tests.raw.Raw.pinned;
-import static dev.cuboid.tests.raw.Raw.poison;
-import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.raw.Raw.readFloats;
-import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.Floats.poison;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -97,9 +97,9 @@ class BoxCopyTest {
     CUDA_MEMCPY2D narrow = upload(ramp(6), memory, 12);
     narrow.srcPitch = 4;
     assertEquals(CUDA_ERROR_INVALID_VALUE, cuMemcpy2D(narrow));
-    refused(() -> cuMemcpy2D(upload(ramp(5), memory, 12)), "srcHost", "24 bytes", "20");
+    assertRefused(() -> cuMemcpy2D(upload(ramp(5), memory, 12)), "srcHost", "24 bytes", "20");
     narrow.srcPitch = Long.MAX_VALUE;
-    refused(() -> cuMemcpy2D(narrow), "overflowing");
+    assertRefused(() -> cuMemcpy2D(narrow), "overflowing");
     assertArrayEquals(poison(6), readFloats(memory, 6));
   }
 
@@ -243,11 +243,11 @@ class BoxCopyTest {
   void pinnedMemoryIsRangeCheckedToo() {
     CUDA_MEMCPY3D copy = between(pinned(4 * LENGTH), pinned(4 * LENGTH));
     copy.dstZ = 1;
-    refused(() -> cuMemcpy3D(copy), "dstHost", String.valueOf(4 * LENGTH));
+    assertRefused(() -> cuMemcpy3D(copy), "dstHost", String.valueOf(4 * LENGTH));
     // Even with overlapping rows, which one driver refuses and another might not.
     copy.dstPitch = 4;
     copy.dstHost = pinned(4);
-    refused(() -> cuMemcpy3D(copy), "dstHost");
+    assertRefused(() -> cuMemcpy3D(copy), "dstHost");
   }
 
   @Test

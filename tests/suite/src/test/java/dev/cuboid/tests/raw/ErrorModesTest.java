@@ -14,9 +14,9 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleLoad;
 import static dev.cuboid.tests.raw.Raw.device0;
 import static dev.cuboid.tests.raw.Raw.deviceCopy;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
-import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.raw.Raw.readFloats;
-import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -57,9 +57,9 @@ class ErrorModesTest {
   void wrongArgumentsThrowEvenWhenExceptionsAreOff() {
     var thrown = assertThrows(NullPointerException.class, () -> cuMemAlloc(null, 4));
     assertEquals("cuMemAlloc: dptr is null", thrown.getMessage());
-    refused(() -> cuDeviceGetCount(new int[0]), "cuDeviceGetCount", "count", "0 elements");
-    refused(() -> cuDeviceGetName(new byte[8], 256, device0()), "8 elements", "256");
-    refused(() -> cuModuleLoad(new CUmodule(), "a\0b"), "zero character");
+    assertRefused(() -> cuDeviceGetCount(new int[0]), "cuDeviceGetCount", "count", "0 elements");
+    assertRefused(() -> cuDeviceGetName(new byte[8], 256, device0()), "8 elements", "256");
+    assertRefused(() -> cuModuleLoad(new CUmodule(), "a\0b"), "zero character");
   }
 
   @Test

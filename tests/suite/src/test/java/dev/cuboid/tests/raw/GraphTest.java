@@ -55,10 +55,10 @@ import static dev.cuboid.tests.raw.Raw.deviceFloats;
 import static dev.cuboid.tests.raw.Raw.newEvent;
 import static dev.cuboid.tests.raw.Raw.newStream;
 import static dev.cuboid.tests.raw.Raw.pinned;
-import static dev.cuboid.tests.raw.Raw.poison;
-import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.raw.Raw.readFloats;
-import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.Floats.poison;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -176,7 +176,7 @@ class GraphTest {
     copy.WidthInBytes = 16;
     copy.Height = 1;
     copy.Depth = 1;
-    refused(
+    assertRefused(
         () -> cuGraphAddMemcpyNode(node, graph, null, 0, copy, context), "srcHost", "Java heap");
     copy.srcHost = pinned(16);
     ok(cuGraphAddMemcpyNode(node, graph, null, 0, copy, context));
@@ -213,7 +213,7 @@ class GraphTest {
     long[] count = {0};
     ok(cuGraphGetNodes(graph, null, count));
     assertEquals(2, count[0]);
-    refused(() -> cuGraphGetNodes(graph, new CUgraphNode[1], count), "1 elements", "2");
+    assertRefused(() -> cuGraphGetNodes(graph, new CUgraphNode[1], count), "1 elements", "2");
     CUgraphNode[] from = new CUgraphNode[1];
     CUgraphNode[] to = {new CUgraphNode()};
     ok(cuGraphGetEdges(graph, from, to, new long[] {1}));

@@ -26,7 +26,7 @@ import static dev.cuboid.tests.raw.Raw.device0;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
 import static dev.cuboid.tests.raw.Raw.pinned;
 import static dev.cuboid.tests.raw.Raw.readFloats;
-import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -48,7 +48,7 @@ class HostMemoryTest {
     CUdeviceptr device = deviceFloats(1);
     ok(cuMemcpyHtoD(device, memory.withByteOffset(size - 4), 4));
     assertArrayEquals(new float[] {3}, readFloats(device, 1));
-    refused(memory::getByteBuffer, "getByteBuffer(offset, size)");
+    assertRefused(memory::getByteBuffer, "getByteBuffer(offset, size)");
     ok(cuMemFreeHost(memory));
   }
 
@@ -68,9 +68,9 @@ class HostMemoryTest {
 
   @Test
   void onlyDirectBuffersCanBeRegistered() {
-    refused(() -> cuMemHostRegister(Pointer.to(new byte[4096]), 4096, 0), "Java heap");
+    assertRefused(() -> cuMemHostRegister(Pointer.to(new byte[4096]), 4096, 0), "Java heap");
     Pointer direct = Pointer.to(ByteBuffer.allocateDirect(8192));
-    refused(() -> cuMemHostRegister(direct, 8193, 0), "8193", "8192");
+    assertRefused(() -> cuMemHostRegister(direct, 8193, 0), "8193", "8192");
     ok(cuMemHostRegister(direct, 8192, 0));
     assertEquals(CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED, cuMemHostRegister(direct, 8192, 0));
     ok(cuMemHostUnregister(direct));

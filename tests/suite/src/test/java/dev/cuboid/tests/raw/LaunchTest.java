@@ -23,10 +23,10 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuParamSetv;
 import static dev.cuboid.tests.raw.Kernels.scaleArguments;
 import static dev.cuboid.tests.raw.Raw.deviceCopy;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
-import static dev.cuboid.tests.raw.Raw.poison;
-import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.raw.Raw.readFloats;
-import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.Floats.poison;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -87,16 +87,16 @@ class LaunchTest {
             Pointer.to(Pointer.to(out), Pointer.to(Pointer.to(ramp(4))), factor, length),
                 "Java heap");
     mistakes.forEach(
-        (arguments, message) -> refused(() -> Kernels.launch(scale, arguments), message));
+        (arguments, message) -> assertRefused(() -> Kernels.launch(scale, arguments), message));
     assertArrayEquals(poison(4), readFloats(out, 4));
   }
 
   @Test
   void aReusedHandleIsCheckedAgainstItsNewKernel() {
     CUfunction function = kernels.function("fetchReference");
-    refused(() -> Kernels.launch(function, Pointer.to(Pointer.to(out))), "takes 2");
+    assertRefused(() -> Kernels.launch(function, Pointer.to(Pointer.to(out))), "takes 2");
     ok(cuModuleGetFunction(function, kernels.module(), "scale"));
-    refused(() -> Kernels.launch(function, Pointer.to(Pointer.to(out))), "takes 4");
+    assertRefused(() -> Kernels.launch(function, Pointer.to(Pointer.to(out))), "takes 4");
   }
 
   @Test
@@ -114,7 +114,8 @@ class LaunchTest {
     ok(cuLaunchKernel(scale, 2, 1, 1, 2, 1, 1, 0, null, null, extra));
     assertTripled();
     size[0] = 32;
-    refused(() -> cuLaunchKernel(scale, 2, 1, 1, 2, 1, 1, 0, null, null, extra), "32 bytes", "24");
+    assertRefused(
+        () -> cuLaunchKernel(scale, 2, 1, 1, 2, 1, 1, 0, null, null, extra), "32 bytes", "24");
   }
 
   @Test
@@ -152,7 +153,7 @@ class LaunchTest {
     ok(cuLaunchKernelEx(config, scale, arguments, null));
     assertTripled();
     config.numAttrs = 2;
-    refused(() -> cuLaunchKernelEx(config, scale, arguments, null), "attrs has 1 elements");
+    assertRefused(() -> cuLaunchKernelEx(config, scale, arguments, null), "attrs has 1 elements");
   }
 
   @Test

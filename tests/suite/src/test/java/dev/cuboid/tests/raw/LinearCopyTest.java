@@ -18,10 +18,10 @@ import static dev.cuboid.tests.raw.Raw.deviceCopy;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
 import static dev.cuboid.tests.raw.Raw.floatArray;
 import static dev.cuboid.tests.raw.Raw.newStream;
-import static dev.cuboid.tests.raw.Raw.poison;
-import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.raw.Raw.readFloats;
-import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.Floats.poison;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -82,10 +82,12 @@ class LinearCopyTest {
   void anOversizedCopyThrowsAndLeavesTheArrayUntouched() {
     CUdeviceptr memory = deviceCopy(ramp(100));
     float[] small = poison(5);
-    refused(() -> cuMemcpyDtoH(Pointer.to(small), memory, 24), "cuMemcpyDtoH", "24 bytes", "20");
-    refused(() -> cuMemcpyDtoH(Pointer.to(small).withByteOffset(-4), memory, 4), "offset -4");
-    refused(() -> cuMemcpyDtoH(Pointer.to(small), memory, -1), "negative");
-    refused(() -> cuMemcpyHtoD(memory, Pointer.to(ByteBuffer.allocateDirect(8)), 9), "9 bytes");
+    assertRefused(
+        () -> cuMemcpyDtoH(Pointer.to(small), memory, 24), "cuMemcpyDtoH", "24 bytes", "20");
+    assertRefused(() -> cuMemcpyDtoH(Pointer.to(small).withByteOffset(-4), memory, 4), "offset -4");
+    assertRefused(() -> cuMemcpyDtoH(Pointer.to(small), memory, -1), "negative");
+    assertRefused(
+        () -> cuMemcpyHtoD(memory, Pointer.to(ByteBuffer.allocateDirect(8)), 9), "9 bytes");
     assertEquals(
         CUDA_ERROR_INVALID_VALUE, cuMemcpyDtoH(Pointer.to(small), memory.withByteOffset(396), 20));
     assertArrayEquals(poison(5), small);
@@ -96,7 +98,7 @@ class LinearCopyTest {
   void aReadOnlyBufferIsNotWritten() {
     Pointer readOnly = Pointer.to(ByteBuffer.allocateDirect(4).asReadOnlyBuffer());
     CUdeviceptr memory = deviceFloats(1);
-    refused(() -> cuMemcpyDtoH(readOnly, memory, 4), "read-only");
+    assertRefused(() -> cuMemcpyDtoH(readOnly, memory, 4), "read-only");
     ok(cuMemcpyHtoD(memory, readOnly, 4));
     assertArrayEquals(new float[] {0}, readFloats(memory, 1));
   }
@@ -127,8 +129,8 @@ class LinearCopyTest {
     assertArrayEquals(new float[] {3}, readFloats(back[1], 1));
 
     Pointer onHeap = Pointer.to(Pointer.to(new int[1]));
-    refused(() -> cuMemcpyDtoH(onHeap, table, 8), "cannot be overwritten");
-    refused(() -> cuMemcpyHtoD(table, onHeap, 8), "Java heap");
+    assertRefused(() -> cuMemcpyDtoH(onHeap, table, 8), "cannot be overwritten");
+    assertRefused(() -> cuMemcpyHtoD(table, onHeap, 8), "Java heap");
     assertThrows(
         NullPointerException.class, () -> cuMemcpyDtoH(Pointer.to(new Pointer[1]), table, 8));
   }

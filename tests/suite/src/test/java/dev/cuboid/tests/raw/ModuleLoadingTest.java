@@ -21,7 +21,7 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleLoadData;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleLoadDataEx;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleLoadDataJIT;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleUnload;
-import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -88,7 +88,7 @@ class ModuleLoadingTest {
     assertTrue(options.getString(CU_JIT_ERROR_LOG_BUFFER).contains("nonsense"), options.toString());
 
     options.putInt(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 1001);
-    refused(() -> cuModuleLoadDataJIT(module, broken, options), "1000", "1001");
+    assertRefused(() -> cuModuleLoadDataJIT(module, broken, options), "1000", "1001");
 
     byte[] log = new byte[1000];
     int[] keys = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
@@ -131,7 +131,7 @@ class ModuleLoadingTest {
 
     int[] preserved = {CU_LIBRARY_BINARY_IS_PRESERVED};
     Pointer yes = Pointer.to(new Pointer().withByteOffset(1));
-    refused(
+    assertRefused(
         () -> cuLibraryLoadData(library, Pointer.to(ptx), null, null, 0, preserved, yes, 1),
         "Java heap");
   }

@@ -11,7 +11,7 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemGetAddressRange;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuPointerGetAttribute;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuPointerGetAttributes;
 import static dev.cuboid.tests.raw.Raw.deviceFloats;
-import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -57,7 +57,7 @@ class PointerAttributeTest {
   @Test
   void aResultTooLargeForItsArrayIsRefused() {
     int[] small = {-1};
-    refused(
+    assertRefused(
         () -> cuPointerGetAttribute(Pointer.to(small), CU_POINTER_ATTRIBUTE_DEVICE_POINTER, memory),
         "4 bytes");
     assertEquals(-1, small[0]);

@@ -1,7 +1,7 @@
 package dev.cuboid.tests.raw;
 
 import static dev.cuboid.jcuda.driver.JCudaDriver.CU_STREAM_PER_THREAD;
-import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -71,15 +71,15 @@ class PointerTest {
     view.put(0, (byte) 9);
     assertEquals(9, bytes[3]);
     assertEquals(4, Pointer.to(bytes).withByteOffset(2).getByteBuffer().capacity());
-    refused(() -> Pointer.to(bytes).getByteBuffer(4, 3), "3 bytes", "offset 4", "6");
+    assertRefused(() -> Pointer.to(bytes).getByteBuffer(4, 3), "3 bytes", "offset 4", "6");
     assertNull(Pointer.to(new int[1]).getByteBuffer());
     assertNull(new Pointer().getByteBuffer());
   }
 
   @Test
   void aBufferWithoutAnAddressOrAnArrayIsRefused() {
-    refused(() -> Pointer.to(FloatBuffer.allocate(1).asReadOnlyBuffer()), "accessible array");
-    refused(() -> Pointer.to((Buffer) null), "null");
+    assertRefused(() -> Pointer.to(FloatBuffer.allocate(1).asReadOnlyBuffer()), "accessible array");
+    assertRefused(() -> Pointer.to((Buffer) null), "null");
   }
 
   @Test
@@ -89,6 +89,6 @@ class PointerTest {
     assertEquals(0x1000, new Exposed(pointer, 4).base());
     assertEquals(12, new Exposed(pointer, 4).offset());
     assertEquals(2, Interop.address(CU_STREAM_PER_THREAD));
-    refused(() -> Interop.address(Pointer.to(new float[3])), "heap", "float[3]");
+    assertRefused(() -> Interop.address(Pointer.to(new float[3])), "heap", "float[3]");
   }
 }

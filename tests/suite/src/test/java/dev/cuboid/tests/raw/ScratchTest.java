@@ -1,6 +1,6 @@
 package dev.cuboid.tests.raw;
 
-import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -44,7 +44,7 @@ class ScratchTest {
       inner.string("other");
       assertEquals("größe", Scratch.readString(text));
       assertThrows(IndexOutOfBoundsException.class, () -> inner.getInt(text));
-      refused(() -> inner.allocate(1L << 40), "1099511627776");
+      assertRefused(() -> inner.allocate(1L << 40), "1099511627776");
     }
   }
 }

@@ -5,7 +5,7 @@ import dev.cuboid.KernelSource;
 import dev.cuboid.internal.nvrtc.Architecture;
 import dev.cuboid.internal.nvrtc.CudaCompiler;
 import dev.cuboid.internal.nvrtc.Source;
-import java.util.Arrays;
+import dev.cuboid.tests.support.Floats;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Handler;
@@ -43,17 +43,11 @@ final class Fixtures {
 
   /** Element i is {@code first + i}. */
   static float[] ramp(Extent extent, int first) {
-    float[] values = new float[(int) extent.elements()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = (float) (first + i);
-    }
-    return values;
+    return Floats.rampFrom(first, (int) extent.elements());
   }
 
   static float[] poison(Extent extent) {
-    float[] values = new float[(int) extent.elements()];
-    Arrays.fill(values, Float.NaN);
-    return values;
+    return Floats.filled((int) extent.elements(), Float.NaN);
   }
 
   /** Diverts Cuboid's warnings into a list for good, so this is for a JVM of the test's own. */

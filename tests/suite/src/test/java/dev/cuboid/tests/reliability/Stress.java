@@ -36,7 +36,7 @@ final class Stress {
 
   private final ThreadFactory factory;
   private final int threadCount;
-  private final SplittableRandom seeds = new SplittableRandom(Long.getLong("cuboid.tests.seed", 1));
+  private final SplittableRandom seeds = BadCallsTest.seededRandom();
   private final Map<String, LongAdder> outcomes = new ConcurrentHashMap<>();
   private final byte[] ptx = Fixtures.ptx();
 

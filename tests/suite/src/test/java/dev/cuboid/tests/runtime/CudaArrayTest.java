@@ -27,11 +27,11 @@ import static dev.cuboid.jcuda.runtime.cudaMemcpyKind.cudaMemcpyDeviceToDevice;
 import static dev.cuboid.jcuda.runtime.cudaMemcpyKind.cudaMemcpyDeviceToHost;
 import static dev.cuboid.jcuda.runtime.cudaMemcpyKind.cudaMemcpyHostToDevice;
 import static dev.cuboid.jcuda.runtime.cudaMemcpyKind.cudaMemcpyHostToHost;
-import static dev.cuboid.tests.raw.Raw.poison;
-import static dev.cuboid.tests.raw.Raw.ramp;
-import static dev.cuboid.tests.raw.Raw.refused;
 import static dev.cuboid.tests.runtime.Fixtures.FLOAT;
 import static dev.cuboid.tests.runtime.Fixtures.fails;
+import static dev.cuboid.tests.support.Floats.poison;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -110,7 +110,7 @@ class CudaArrayTest {
     fails(
         cudaErrorInvalidValue,
         cudaMemcpyToArray(array, 8, 0, Pointer.to(ramp(12)), 48, cudaMemcpyDefault));
-    refused(
+    assertRefused(
         () -> cudaMemcpyToArray(array, 8, 0, Pointer.to(run), 36, cudaMemcpyDefault), "36", "16");
     assertArrayEquals(expected, contents(array, 3, 4));
   }

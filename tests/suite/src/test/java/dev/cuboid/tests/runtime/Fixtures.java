@@ -7,7 +7,7 @@ import static dev.cuboid.jcuda.runtime.JCuda.cudaMemcpy;
 import static dev.cuboid.jcuda.runtime.cudaChannelFormatKind.cudaChannelFormatKindFloat;
 import static dev.cuboid.jcuda.runtime.cudaMemcpyKind.cudaMemcpyDeviceToHost;
 import static dev.cuboid.jcuda.runtime.cudaMemcpyKind.cudaMemcpyHostToDevice;
-import static dev.cuboid.tests.raw.Raw.poison;
+import static dev.cuboid.tests.support.Floats.poison;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

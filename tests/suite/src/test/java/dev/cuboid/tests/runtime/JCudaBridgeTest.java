@@ -5,10 +5,10 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyAsync;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyDtoH;
 import static dev.cuboid.tests.raw.Raw.deviceCopy;
 import static dev.cuboid.tests.raw.Raw.newStream;
-import static dev.cuboid.tests.raw.Raw.poison;
-import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.raw.Raw.readFloats;
-import static dev.cuboid.tests.raw.Raw.refused;
+import static dev.cuboid.tests.support.Floats.poison;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -43,8 +43,8 @@ class JCudaBridgeTest {
 
   @Test
   void heapPointersAreRefused() {
-    refused(() -> JCudaBridge.toJCuda(Pointer.to(new float[1])), "Java heap");
-    refused(() -> JCudaBridge.fromJCuda(jcuda.Pointer.to(new float[1])), "Pointer.to");
+    assertRefused(() -> JCudaBridge.toJCuda(Pointer.to(new float[1])), "Java heap");
+    assertRefused(() -> JCudaBridge.fromJCuda(jcuda.Pointer.to(new float[1])), "Pointer.to");
   }
 
   @Test

@@ -13,6 +13,7 @@ import static dev.cuboid.jcuda.runtime.JCuda.cudaSetDevice;
 import static dev.cuboid.jcuda.runtime.cudaError.cudaErrorInvalidPitchValue;
 import static dev.cuboid.jcuda.runtime.cudaError.cudaErrorMemoryAllocation;
 import static dev.cuboid.tests.runtime.Fixtures.fails;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -69,9 +70,9 @@ class LastErrorTest {
   @Test
   @SuppressWarnings("deprecation")
   void symbolsByNameAreRefusedWithTheWayForward() {
-    Exception refusal =
-        assertThrows(
-            UnsupportedOperationException.class, () -> cudaGetSymbolSize(new long[1], "x"));
-    assertTrue(refusal.getMessage().contains("cuModuleGetGlobal"));
+    assertRefused(
+        UnsupportedOperationException.class,
+        () -> cudaGetSymbolSize(new long[1], "x"),
+        "cuModuleGetGlobal");
   }
 }

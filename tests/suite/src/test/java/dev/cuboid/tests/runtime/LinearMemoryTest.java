@@ -42,13 +42,13 @@ import static dev.cuboid.jcuda.runtime.cudaMemoryType.cudaMemoryTypeDevice;
 import static dev.cuboid.jcuda.runtime.cudaMemoryType.cudaMemoryTypeHost;
 import static dev.cuboid.jcuda.runtime.cudaMemoryType.cudaMemoryTypeManaged;
 import static dev.cuboid.jcuda.runtime.cudaMemoryType.cudaMemoryTypeUnregistered;
-import static dev.cuboid.tests.raw.Raw.poison;
-import static dev.cuboid.tests.raw.Raw.ramp;
-import static dev.cuboid.tests.raw.Raw.refused;
 import static dev.cuboid.tests.runtime.Fixtures.download;
 import static dev.cuboid.tests.runtime.Fixtures.fails;
 import static dev.cuboid.tests.runtime.Fixtures.pitched;
 import static dev.cuboid.tests.runtime.Fixtures.upload;
+import static dev.cuboid.tests.support.Floats.poison;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -101,15 +101,16 @@ class LinearMemoryTest {
   void wrongCopiesAreRefusedWithTheArrayUntouched() {
     Pointer device = upload(ramp(8));
     float[] small = poison(4);
-    refused(() -> cudaMemcpy(Pointer.to(small), device, 32, cudaMemcpyDeviceToHost), "32", "16");
+    assertRefused(
+        () -> cudaMemcpy(Pointer.to(small), device, 32, cudaMemcpyDeviceToHost), "32", "16");
     Pointer direct = Pointer.to(ByteBuffer.allocateDirect(16));
-    refused(() -> cudaMemcpy(direct, device, 32, cudaMemcpyDefault), "32", "16");
-    refused(() -> cudaMemcpyPeer(direct, 0, device, 0, 32), "32", "16");
+    assertRefused(() -> cudaMemcpy(direct, device, 32, cudaMemcpyDefault), "32", "16");
+    assertRefused(() -> cudaMemcpyPeer(direct, 0, device, 0, 32), "32", "16");
     fails(cudaErrorInvalidValue, cudaMemcpy(Pointer.to(small), device, 16, cudaMemcpyHostToDevice));
     fails(cudaErrorInvalidValue, cudaMemcpy(Pointer.to(small), device, -4, cudaMemcpyDeviceToHost));
     fails(cudaErrorInvalidValue, cudaMemcpy(new Pointer(), device, 4, cudaMemcpyDeviceToHost));
     fails(cudaErrorInvalidMemcpyDirection, cudaMemcpy(Pointer.to(small), device, 16, 7));
-    refused(() -> cudaMemset(Pointer.to(small), 0, 16), "Java heap");
+    assertRefused(() -> cudaMemset(Pointer.to(small), 0, 16), "Java heap");
     assertArrayEquals(poison(4), small);
   }
 

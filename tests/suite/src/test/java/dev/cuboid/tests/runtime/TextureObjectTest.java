@@ -25,12 +25,12 @@ import static dev.cuboid.jcuda.runtime.cudaResourceType.cudaResourceTypePitch2D;
 import static dev.cuboid.jcuda.runtime.cudaTextureAddressMode.cudaAddressModeClamp;
 import static dev.cuboid.jcuda.runtime.cudaTextureFilterMode.cudaFilterModeLinear;
 import static dev.cuboid.jcuda.runtime.cudaTextureReadMode.cudaReadModeNormalizedFloat;
-import static dev.cuboid.tests.raw.Raw.ramp;
 import static dev.cuboid.tests.runtime.Fixtures.FLOAT;
 import static dev.cuboid.tests.runtime.Fixtures.download;
 import static dev.cuboid.tests.runtime.Fixtures.fails;
 import static dev.cuboid.tests.runtime.Fixtures.newArray;
 import static dev.cuboid.tests.runtime.Fixtures.upload;
+import static dev.cuboid.tests.support.Floats.ramp;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

@@ -10,14 +10,14 @@ import static dev.cuboid.jcuda.runtime.cudaError.cudaErrorInvalidValue;
 import static dev.cuboid.jcuda.runtime.cudaMemcpyKind.cudaMemcpyDeviceToDevice;
 import static dev.cuboid.jcuda.runtime.cudaMemcpyKind.cudaMemcpyDeviceToHost;
 import static dev.cuboid.jcuda.runtime.cudaMemcpyKind.cudaMemcpyHostToDevice;
-import static dev.cuboid.tests.raw.Raw.poison;
-import static dev.cuboid.tests.raw.Raw.ramp;
-import static dev.cuboid.tests.raw.Raw.refused;
 import static dev.cuboid.tests.runtime.Fixtures.FLOAT;
 import static dev.cuboid.tests.runtime.Fixtures.fails;
 import static dev.cuboid.tests.runtime.Fixtures.newArray;
 import static dev.cuboid.tests.runtime.Fixtures.pitched;
 import static dev.cuboid.tests.runtime.Fixtures.upload;
+import static dev.cuboid.tests.support.Floats.poison;
+import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
@@ -112,7 +112,8 @@ class VolumeCopyTest {
     fails(cudaErrorInvalidValue, spoilt(copy -> copy.dstPos.x = 1));
     fails(cudaErrorInvalidValue, spoilt(copy -> copy.srcPos.x = 4));
     ok(spoilt(copy -> copy.extent.depth = 0));
-    refused(() -> spoilt(copy -> copy.srcPos.z = 1), "cudaMemcpy3D", String.valueOf(4 * LENGTH));
+    assertRefused(
+        () -> spoilt(copy -> copy.srcPos.z = 1), "cudaMemcpy3D", String.valueOf(4 * LENGTH));
   }
 
   @Test

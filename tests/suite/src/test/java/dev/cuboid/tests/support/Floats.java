@@ -19,6 +19,15 @@ public final class Floats {
     return values;
   }
 
+  /** Element i is {@code first + i}. */
+  public static float[] rampFrom(int first, int length) {
+    float[] values = new float[length];
+    for (int i = 0; i < length; i++) {
+      values[i] = (float) (first + i);
+    }
+    return values;
+  }
+
   public static float[] filled(int length, float value) {
     float[] values = new float[length];
     Arrays.fill(values, value);
