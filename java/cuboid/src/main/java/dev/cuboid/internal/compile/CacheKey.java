@@ -120,8 +120,9 @@ final class CacheKey {
     Path place = folder.resolve(file.getFileName());
     digest.add(file.toString()).add(place.toString());
     if (seen.add(place)) {
-      digest.add(Files.readAllBytes(place));
-      unread.add(new Text(Source.readText(place), folder));
+      byte[] bytes = Files.readAllBytes(place);
+      digest.add(bytes);
+      unread.add(new Text(Source.decode(bytes), folder));
     }
   }
 }

@@ -11,6 +11,7 @@ import dev.cuboid.internal.nvrtc.NvrtcException;
 import dev.cuboid.internal.nvrtc.Source;
 import dev.cuboid.internal.nvrtc.StandInHeaders;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,10 +51,10 @@ public final class Compilation {
   private static Binary compile(Source source, Architecture architecture) {
     Compiled ptx = CudaCompiler.compile(source, Architecture.ptx(architecture.capability()));
     Binary plain = scan(source, ptx);
+    List<String> names = plain.kernels().stream().map(plain::nameOf).toList();
     List<String> ofKernels =
-        plain.kernels().stream()
-            .map(plain::nameOf)
-            .filter(name -> !name.startsWith("_Z") && isUnique(name, plain))
+        names.stream()
+            .filter(name -> !name.startsWith("_Z") && Collections.frequency(names, name) == 1)
             .map(SignatureProbe::expressionFor)
             .toList();
     List<String> variables = PtxScanner.variablesOf(ptx.ptx());
@@ -79,10 +80,6 @@ public final class Compilation {
       // Such as an extern "C" name inside a namespace. The PTX and the driver still give sizes.
       return Optional.empty();
     }
-  }
-
-  private static boolean isUnique(String name, Binary binary) {
-    return binary.kernels().stream().map(binary::nameOf).filter(name::equals).count() == 1;
   }
 
   /**

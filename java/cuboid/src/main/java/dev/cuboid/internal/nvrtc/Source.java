@@ -55,9 +55,12 @@ public record Source(
         .withOptions(List.of("--include-path=" + absolute.getParent()));
   }
 
-  /** Keeps the byte-order mark, if there is one. */
-  public static String readText(Path file) throws IOException {
-    byte[] bytes = Files.readAllBytes(file);
+  static String readText(Path file) throws IOException {
+    return decode(Files.readAllBytes(file));
+  }
+
+  /** Decodes a file's bytes. Keeps the byte-order mark, if there is one. */
+  public static String decode(byte[] bytes) {
     int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
     Charset encoding =
         switch (mark) {
