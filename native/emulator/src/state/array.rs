@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use cuboid_ptx::Format;
 use cuboid_sys::*;
 
 use super::memory::Block;
@@ -15,17 +16,26 @@ pub struct Array {
     pub block: Arc<Block>,
 }
 
+pub fn format_of(format: CUarray_format) -> Result<Format> {
+    match format {
+        CU_AD_FORMAT_UNSIGNED_INT8 => Ok(Format::U8),
+        CU_AD_FORMAT_UNSIGNED_INT16 => Ok(Format::U16),
+        CU_AD_FORMAT_UNSIGNED_INT32 => Ok(Format::U32),
+        CU_AD_FORMAT_SIGNED_INT8 => Ok(Format::I8),
+        CU_AD_FORMAT_SIGNED_INT16 => Ok(Format::I16),
+        CU_AD_FORMAT_SIGNED_INT32 => Ok(Format::I32),
+        CU_AD_FORMAT_HALF => Ok(Format::F16),
+        CU_AD_FORMAT_FLOAT => Ok(Format::F32),
+        CU_AD_FORMAT_UNORM_INT_101010_2 | CU_AD_FORMAT_BC1_UNORM..=CU_AD_FORMAT_SNORM_INT16X4 => {
+            Err(not_emulated("packed, compressed and video formats"))
+        }
+        _ => Err(invalid(format!("{format:#x} is no array format"))),
+    }
+}
+
 /// The bytes of one element.
 pub fn element_size(format: CUarray_format, channels: u32) -> Result<usize> {
-    let channel_size = match format {
-        CU_AD_FORMAT_UNSIGNED_INT8 | CU_AD_FORMAT_SIGNED_INT8 => 1,
-        CU_AD_FORMAT_UNSIGNED_INT16 | CU_AD_FORMAT_SIGNED_INT16 | CU_AD_FORMAT_HALF => 2,
-        CU_AD_FORMAT_UNSIGNED_INT32 | CU_AD_FORMAT_SIGNED_INT32 | CU_AD_FORMAT_FLOAT => 4,
-        CU_AD_FORMAT_UNORM_INT_101010_2 | CU_AD_FORMAT_BC1_UNORM..=CU_AD_FORMAT_SNORM_INT16X4 => {
-            return Err(not_emulated("packed, compressed and video formats"));
-        }
-        _ => return Err(invalid(format!("{format:#x} is no array format"))),
-    };
+    let channel_size = format_of(format)?.bytes();
     ensure!(
         matches!(channels, 1 | 2 | 4),
         "an element has 1, 2 or 4 channels, not {channels}"

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use cuboid_ptx::{AddressMode, Format, Image, Shape, Texture};
+use cuboid_ptx::{AddressMode, Image, Shape, Texture};
 use cuboid_sys::*;
 
-use super::array::{Array, element_size};
+use super::array::{Array, element_size, format_of};
 use super::context::Context;
 use super::memory::Block;
 use super::{Driver, Id};
@@ -140,7 +140,7 @@ impl Resource {
                 Image {
                     address: array.block.start,
                     shape: shape_of(it),
-                    format: format_of(it.Format),
+                    format: format_of(it.Format)?,
                     channels: it.NumChannels,
                     size: [it.Width as u32, height as u32, depth as u32],
                     row_pitch: pitch as u64,
@@ -152,7 +152,7 @@ impl Resource {
                 Image {
                     address: it.devPtr,
                     shape: Shape::Buffer,
-                    format: format_of(it.format),
+                    format: format_of(it.format)?,
                     channels: it.numChannels,
                     size: [width as u32, 1, 1],
                     row_pitch: 0,
@@ -162,7 +162,7 @@ impl Resource {
             Self::Pitched(it) => Image {
                 address: it.devPtr,
                 shape: Shape::D2,
-                format: format_of(it.format),
+                format: format_of(it.format)?,
                 channels: it.numChannels,
                 size: [it.width as u32, it.height as u32, 1],
                 row_pitch: it.pitchInBytes as u64,
@@ -183,20 +183,6 @@ fn shape_of(array: &CUDA_ARRAY3D_DESCRIPTOR) -> Shape {
         (false, 0, _) => Shape::D1,
         (false, _, 0) => Shape::D2,
         (false, _, _) => Shape::D3,
-    }
-}
-
-/// Converts a format that `element_size` has accepted.
-fn format_of(format: CUarray_format) -> Format {
-    match format {
-        CU_AD_FORMAT_UNSIGNED_INT8 => Format::U8,
-        CU_AD_FORMAT_UNSIGNED_INT16 => Format::U16,
-        CU_AD_FORMAT_UNSIGNED_INT32 => Format::U32,
-        CU_AD_FORMAT_SIGNED_INT8 => Format::I8,
-        CU_AD_FORMAT_SIGNED_INT16 => Format::I16,
-        CU_AD_FORMAT_SIGNED_INT32 => Format::I32,
-        CU_AD_FORMAT_HALF => Format::F16,
-        _ => Format::F32,
     }
 }
 
