@@ -14,7 +14,7 @@ pub(crate) const BOUNCE_BYTES: usize = 32 * KIB;
 /// Up to this size, one thread and one DMA beat setting up a pipeline.
 pub(crate) const DIRECT_BYTES: usize = 128 * KIB;
 
-/// The most of the ring that one copy takes. More made large downloads slower.
+/// The most of the ring that one copy takes. More gained nothing on the whole.
 const RING_BYTES: usize = 32 * MIB;
 
 /// The caches of more threads would still hold the ring when the next round's DMA writes to it.

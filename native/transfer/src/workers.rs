@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-/// How long an idle worker looks for more work. Waking it again would take a tenth of this.
+/// How long an idle worker looks for more work. Waking them all again takes over half of this.
 const LINGER: Duration = Duration::from_micros(500);
 
 #[derive(Clone)]
