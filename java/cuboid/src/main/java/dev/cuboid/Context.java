@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntSupplier;
 import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -164,14 +165,17 @@ final class Context {
   }
 
   /**
-   * Waits for a stream before something that its work uses is destroyed. Nobody can repeat that
-   * close, and going ahead too early would fault a kernel, so a failed wait is tried again.
+   * Waits for a stream, destroys something that its work uses, and returns the first failure.
+   * Nobody can repeat that close, and going ahead too early would fault a kernel, so a failed wait
+   * is tried again.
    */
-  int waitBeforeDestroying(long stream) {
-    int code = CuInContext.cuStreamSynchronize(handle, id, stream);
-    return code == CuConst.CUDA_SUCCESS
-        ? code
-        : CuInContext.cuStreamSynchronize(handle, id, stream);
+  int destroyAfter(long stream, IntSupplier destroy) {
+    int waited = CuInContext.cuStreamSynchronize(handle, id, stream);
+    if (waited != CuConst.CUDA_SUCCESS) {
+      waited = CuInContext.cuStreamSynchronize(handle, id, stream);
+    }
+    int destroyed = destroy.getAsInt();
+    return waited != CuConst.CUDA_SUCCESS ? waited : destroyed;
   }
 
   /** Whether a code only repeats what is known: that the context is gone, or lost to a fault. */

@@ -3,6 +3,7 @@ package dev.cuboid;
 import dev.cuboid.internal.natives.CuConst;
 import dev.cuboid.internal.natives.CuInContext;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,18 +53,10 @@ public final class GpuStream implements AutoCloseable {
             "cuStreamCreate",
             out -> CuInContext.cuStreamCreate(context.handle, context.id, out, flags));
     String name = capture == null ? "GpuStream" : "the GpuStream of a capture";
-    boolean runsWork = capture == null;
-    Lifetime lifetime =
-        new Lifetime(
-            context,
-            () -> name,
-            () -> {
-              // Once it is destroyed, nothing could wait for its work.
-              int waited = runsWork ? context.waitBeforeDestroying(handle) : 0;
-              int destroyed = CuInContext.cuStreamDestroy_v2(context.handle, context.id, handle);
-              return waited != CuConst.CUDA_SUCCESS ? waited : destroyed;
-            });
-    return new GpuStream(context, handle, lifetime, capture);
+    IntSupplier destroy = () -> CuInContext.cuStreamDestroy_v2(context.handle, context.id, handle);
+    // Once it is destroyed, nothing could wait for its work. A capture's stream runs none.
+    IntSupplier free = capture == null ? () -> context.destroyAfter(handle, destroy) : destroy;
+    return new GpuStream(context, handle, new Lifetime(context, () -> name, free), capture);
   }
 
   /** Waits for all the work queued so far, and reports any kernel that faulted. */

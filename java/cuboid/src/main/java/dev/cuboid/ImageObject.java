@@ -37,12 +37,10 @@ final class ImageObject {
         new Lifetime(
             context,
             () -> kind.template + " of " + shape,
-            () -> {
-              // Unlike a free, this does not wait by itself. The default stream follows all ours.
-              int waited = context.waitBeforeDestroying(Copies.DEFAULT_STREAM);
-              int destroyed = destroy.call(context.handle, context.id, handle);
-              return waited != CuConst.CUDA_SUCCESS ? waited : destroyed;
-            });
+            // Unlike a free, this does not wait by itself. The default stream follows all ours.
+            () ->
+                context.destroyAfter(
+                    Copies.DEFAULT_STREAM, () -> destroy.call(context.handle, context.id, handle)));
   }
 
   static ImageObject texture(Grid grid, Sampling sampling) {

@@ -56,7 +56,7 @@ final class Resource {
     this.origin = Settings.trackAllocations() ? new Throwable() : null;
     context.retain();
     context.ledger.add(this);
-    if (isUsers) {
+    if (isListed) {
       LeakWatch.created(this);
     }
   }

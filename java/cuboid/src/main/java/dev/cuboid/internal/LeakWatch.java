@@ -48,9 +48,6 @@ public final class LeakWatch {
   }
 
   public static void created(Object resource) {
-    if (RUNNING.isEmpty() || IGNORING.get()) {
-      return;
-    }
     for (LeakWatch watch : RUNNING) {
       synchronized (watch) {
         watch.unclosed.add(resource);

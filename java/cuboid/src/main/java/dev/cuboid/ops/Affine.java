@@ -18,7 +18,7 @@ public final class Affine {
 
   private static final int ROWS = 3;
   static final int COLUMNS = 4;
-  private static final int OFFSET = 3;
+  static final int OFFSET = 3;
 
   /** Below this, a sine or cosine is the rounding error of a right angle. */
   private static final double NEGLIGIBLE = 1e-15;
@@ -143,7 +143,7 @@ public final class Affine {
     int kept = axis.index;
     int first = axis.firstOther().index;
     int second = axis.secondOther().index;
-    boolean stays = at(kept, kept) == 1 && at(kept, COLUMNS - 1) == 0;
+    boolean stays = at(kept, kept) == 1 && at(kept, OFFSET) == 0;
     boolean takesNoOther = at(kept, first) == 0 && at(kept, second) == 0;
     return stays && takesNoOther && at(first, kept) == 0 && at(second, kept) == 0;
   }

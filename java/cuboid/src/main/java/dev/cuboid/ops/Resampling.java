@@ -94,7 +94,7 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
     long[] fixed = new long[matrix.length];
     for (int i = 0; i < matrix.length; i++) {
       double exact = Math.scalb(matrix[i], FRACTION_BITS);
-      boolean isOffset = i % Affine.COLUMNS == Affine.COLUMNS - 1;
+      boolean isOffset = i % Affine.COLUMNS == Affine.OFFSET;
       fixed[i] =
           isOffset ? Math.round(exact) : (long) (exact + Math.copySign(ROUNDING_NOISE, exact));
     }

@@ -137,7 +137,8 @@ public final class Scratch implements AutoCloseable {
     return decode(buffer(address, limit));
   }
 
-  private static String decode(ByteBuffer bytes) {
+  /** Decodes up to the first zero byte, or else the limit. Uses the buffer up. */
+  public static String decode(ByteBuffer bytes) {
     int length = 0;
     while (length < bytes.limit() && bytes.get(length) != 0) {
       length++;

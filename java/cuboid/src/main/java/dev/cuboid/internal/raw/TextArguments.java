@@ -45,8 +45,7 @@ public final class TextArguments {
 
   /** Reads a {@code char} array, up to its first zero. */
   public static String decode(byte[] field) {
-    String text = new String(field, UTF_8);
-    return text.indexOf('\0') < 0 ? text : text.substring(0, text.indexOf('\0'));
+    return Scratch.decode(ByteBuffer.wrap(field));
   }
 
   /** Fills a {@code char} array inside a struct, leaving at least one zero at its end. */
