@@ -4,9 +4,9 @@ use crate::model::*;
 use crate::tokens::{Parsed, Tokens};
 
 /// Listed so that a misspelt tag is an error and not a silent change of meaning.
-const TAGS: &str = "align array back by constructor context contextless flags from in initial \
-                    inout java kept like narrow object omit out retired single string text \
-                    typedef unchecked via when with";
+const TAGS: &str = "align allocates array back by constructor context contextless flags from \
+                    in initial inout java kept like narrow object omit out retired single string \
+                    text typedef unchecked via when with";
 
 pub(crate) fn parse(files: &[(&str, &str)]) -> Parsed<Api> {
     let mut api = Api::default();

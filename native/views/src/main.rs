@@ -24,7 +24,7 @@ macro_rules! layout {
 
 fn java_class(class: &str, constants: &[(&str, usize)]) -> String {
     let mut text = format!(
-        "package dev.cuboid.internal.launch;\n\n\
+        "package dev.cuboid.internal.signature;\n\n\
          /** The offsets in the struct of this name. Generated from native/views. */\n\
          public final class {class} {{\n"
     );
@@ -41,7 +41,7 @@ fn write(folder: &Path, name: &str, text: &str) -> io::Result<()> {
 }
 
 fn generate(folder: &Path) -> io::Result<()> {
-    let java = folder.join("java/dev/cuboid/internal/launch");
+    let java = folder.join("java/dev/cuboid/internal/signature");
     for (class, constants) in [
         layout!(CuboidView: data, pitch, slice_pitch, width, height, depth, element_bytes),
         layout!(CuboidImage: handle, width, height, depth, scale_x, scale_y, scale_z),

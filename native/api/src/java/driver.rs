@@ -92,11 +92,13 @@ fn javadoc(out: &mut String, function: &Function, verb: &str, underlying: &Funct
 
 fn method(out: &mut String, api: &Api, function: &Function, name: &str, types: &[String]) {
     open_method(out, function, name, types);
+    let mut preparation = String::new();
     let invocation = match function.tags.argument("via") {
         Some(class) => {
             let arguments = list(&function.parameters, |it| it.name.clone());
             format!("{class}.{name}(call, {arguments})")
         }
+        None if function.tags.has("allocates") => call_with_room(api, function, &mut preparation),
         None => {
             let arguments = list(&function.parameters, |it| argument(api, function, it));
             format!("Cu.{}({arguments})", function.name)
@@ -105,8 +107,22 @@ fn method(out: &mut String, api: &Api, function: &Function, name: &str, types: &
     emit!(
         out,
         "    try (Call call = Call.open(\"{name}\")) {{
-      return Outcomes.DRIVER.report(\"{name}\", call.finish({invocation}));
+{preparation}      return Outcomes.DRIVER.report(\"{name}\", call.finish({invocation}));
     }}
   }}"
     );
+}
+
+/// A call that is repeated if memory ran out and the objects' cache could free some. Its arguments
+/// are converted beforehand, since converting one twice would also read its result back twice.
+fn call_with_room(api: &Api, function: &Function, preparation: &mut String) -> String {
+    for parameter in &function.parameters {
+        let value = argument(api, function, parameter);
+        emit!(preparation, "      var {}Native = {value};", parameter.name);
+    }
+    let arguments = list(&function.parameters, |it| format!("{}Native", it.name));
+    format!(
+        "SpareMemory.callWithRoom(() -> Cu.{}({arguments}))",
+        function.name
+    )
 }

@@ -14,7 +14,9 @@ use crate::{Api, Kind, Library, SourceFile, Variable};
 /// Where the hand-written helpers of the generated methods live.
 const HELPERS: &str = "dev.cuboid.internal.raw";
 
-const IMPORTS: &str = "import dev.cuboid.internal.natives.*;
+const IMPORTS: &str = "import dev.cuboid.internal.SpareMemory;
+import dev.cuboid.internal.natives.*;
+import dev.cuboid.internal.pointer.*;
 import dev.cuboid.internal.raw.*;
 import dev.cuboid.internal.runtime.*;
 import dev.cuboid.jcuda.*;

@@ -2,7 +2,7 @@
 
 use super::source_file;
 use crate::text::{emit, list};
-use crate::{Api, Function, Library, SourceFile};
+use crate::{Api, Function, Kind, Library, SourceFile};
 
 pub(crate) const PACKAGE: &str = "dev.cuboid.internal.natives";
 
@@ -43,7 +43,7 @@ impl NativeClass {
 
 pub(super) fn sources(api: &Api) -> Vec<SourceFile> {
     let mut files = Vec::from(NativeClass::ALL.map(|class| methods(api, class)));
-    files.extend([constants(api), layouts(api)]);
+    files.extend([constants(api), runtime_constants(api), layouts(api)]);
     files
 }
 
@@ -76,6 +76,17 @@ fn constants(api: &Api) -> SourceFile {
         emit!(out, "  public static final {ty} {name} = {value};");
     }
     utility_class("CuConst", "Every constant, under its C name.", &out)
+}
+
+/// `JCuda` has these too, but the runtime's own classes lie below it and must not name it.
+fn runtime_constants(api: &Api) -> SourceFile {
+    let mut out = String::new();
+    for it in &api.constants {
+        if it.library == Library::Runtime && matches!(api.kind(&it.ty.name), Kind::Scalar(_)) {
+            emit!(out, "  public static final int {} = {};", it.name, it.value);
+        }
+    }
+    utility_class("RuntimeConst", "The runtime's plain constants.", &out)
 }
 
 fn layouts(api: &Api) -> SourceFile {

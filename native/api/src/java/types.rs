@@ -101,7 +101,7 @@ public class {name} {{
     for Member { name, field, .. } in &members {
         if field.tags.has("string") {
             string_accessors(&mut out, name);
-            fields += &format!(", \"{name}\", TextArguments.decode({name})");
+            fields += &format!(", \"{name}\", CharArrays.decode({name})");
         } else {
             fields += &format!(", \"{name}\", {name}");
         }
@@ -177,12 +177,12 @@ fn string_accessors(out: &mut String, field: &str) {
         "
   /** Returns {{@link #{field}}} as text. */
   public String get{property}() {{
-    return TextArguments.decode({field});
+    return CharArrays.decode({field});
   }}
 
   /** Sets {{@link #{field}}} to as much of a text as fits. */
   public void set{property}(String text) {{
-    TextArguments.encode(text, {field});
+    CharArrays.encode(text, {field});
   }}"
     );
 }

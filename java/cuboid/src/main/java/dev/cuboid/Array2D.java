@@ -1,5 +1,12 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.memory.FlatData;
+import dev.cuboid.internal.memory.Format;
+import dev.cuboid.internal.memory.GridView;
+import dev.cuboid.internal.memory.HostCopies;
+import dev.cuboid.internal.memory.NestedArrays;
+import dev.cuboid.internal.memory.Shape;
+
 /**
  * An image on the GPU. Pixel (x, y) of a flat array is at {@code x + width * y}.
  *
@@ -13,17 +20,18 @@ package dev.cuboid;
  */
 public final class Array2D extends Grid {
 
-  private Array2D(Device device, Box box) {
-    super(device, box);
+  Array2D(Device device, GridView view, GpuStream stream) {
+    super(device, view, stream);
   }
 
-  Array2D(Grid whole, Box box, GpuStream stream) {
-    super(whole, box, stream);
+  @Override
+  Array2D faceOf(Device owner, GridView other, GpuStream otherStream) {
+    return new Array2D(owner, other, otherStream);
   }
 
   /** Uploads a flat array of {@code width * height} floats into new pitched memory. */
   public static Array2D of(Device device, float[] pixels, int width, int height) {
-    return builder(device, width, height).buildFrom(HostData.Flat.of(pixels));
+    return builder(device, width, height).buildFrom(FlatData.of(pixels));
   }
 
   /** Uploads {@code height} rows of {@code width} floats, indexed {@code [y][x]}. */
@@ -32,9 +40,43 @@ public final class Array2D extends Grid {
     return builder(device, width, height).buildFrom(NestedArrays.ofRows(rows, extent));
   }
 
+  /** Uploads a flat array of FLOAT64 values into new pitched memory. */
+  public static Array2D of(Device device, double[] pixels, int width, int height) {
+    return ofFlat(device, pixels, new Extent(width, height), ElementType.FLOAT64);
+  }
+
+  /** Uploads a flat array into new pitched memory, as UINT8 or INT8. */
+  public static Array2D of(Device device, byte[] pixels, int width, int height, ElementType type) {
+    return ofFlat(device, pixels, new Extent(width, height), type);
+  }
+
+  /** Uploads a flat array into new pitched memory, as UINT16, INT16 or FLOAT16. */
+  public static Array2D of(Device device, short[] pixels, int width, int height, ElementType type) {
+    return ofFlat(device, pixels, new Extent(width, height), type);
+  }
+
+  /** Uploads a flat array into new pitched memory, as UINT32 or INT32. */
+  public static Array2D of(Device device, int[] pixels, int width, int height, ElementType type) {
+    return ofFlat(device, pixels, new Extent(width, height), type);
+  }
+
+  /** Uploads a flat array into new pitched memory, as UINT64 or INT64. */
+  public static Array2D of(Device device, long[] pixels, int width, int height, ElementType type) {
+    return ofFlat(device, pixels, new Extent(width, height), type);
+  }
+
+  private static Array2D ofFlat(Device device, Object array, Extent extent, ElementType type) {
+    return builder(device, extent).withElementType(type).buildFrom(FlatData.of(array));
+  }
+
   /** Returns an image of float zeros in pitched memory. */
   public static Array2D zeros(Device device, int width, int height) {
     return builder(device, width, height).build();
+  }
+
+  /** Returns zeros of any type in pitched memory. */
+  public static Array2D zeros(Device device, int width, int height, ElementType type) {
+    return builder(device, width, height).withElementType(type).build();
   }
 
   /**
@@ -42,8 +84,7 @@ public final class Array2D extends Grid {
    * a layered array gives a plain CUDA array.
    */
   public static Array2D like(Array2D other) {
-    Storage storage = other.storage().isArray() ? Storage.CUDA_ARRAY : other.storage();
-    return builder(other.device(), other.shape(storage)).build();
+    return like(other, other.elementType());
   }
 
   /** Starts an image of any type, channels and storage. */
@@ -73,19 +114,24 @@ public final class Array2D extends Grid {
    * @throws IndexOutOfBoundsException if the rectangle does not lie inside
    */
   public Array2D region(int x, int y, int width, int height) {
-    return new Array2D(this, box.part(x, y, 0, new Extent(width, height)), stream());
+    return region(x, y, 0, new Extent(width, height));
+  }
+
+  @Override
+  public Array2D region(int x, int y, int z, Extent extent) {
+    return new Array2D(device(), view.part(x, y, z, extent), stream());
   }
 
   /**
    * Sets all elements from rows, indexed {@code [y][x]}. For other types see {@link HostVolume}.
    */
   public void upload(float[][] rows) {
-    exchange(true, NestedArrays.ofRows(rows, extent()));
+    uploadFrom(whole(NestedArrays.ofRows(rows, extent())));
   }
 
   /** Copies all elements into rows, indexed {@code [y][x]}. */
   public void download(float[][] rows) {
-    exchange(false, NestedArrays.ofRows(rows, extent()));
+    downloadInto(whole(NestedArrays.ofRows(rows, extent())));
   }
 
   /** Returns one element of a one-channel image. Each call is a copy from the device. */
@@ -95,7 +141,7 @@ public final class Array2D extends Grid {
 
   /** Returns one channel of one element. */
   public double getChannel(int x, int y, int channel) {
-    return read(x, y, 0, channel);
+    return HostCopies.read(view, x, y, 0, channel);
   }
 
   /** Sets one element, with values as for {@link #fill(double, double...)}. */
@@ -110,11 +156,11 @@ public final class Array2D extends Grid {
 
   @Override
   public Array2D on(GpuStream stream) {
-    return new Array2D(this, box, stream);
+    return new Array2D(device(), view.on(stream.queue), stream);
   }
 
   @Override
   public Array2D copy(Storage storage) {
-    return builder(device(), shape(storage)).buildWith(this::copyTo);
+    return builder(device(), view.shape().with(storage)).buildWith(this::copyTo);
   }
 }

@@ -1,8 +1,7 @@
 package dev.cuboid;
 
-import dev.cuboid.internal.natives.Cu;
-import dev.cuboid.internal.natives.CuConst;
-import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.driver.Context;
+import dev.cuboid.internal.lifetime.Lifetime;
 
 /** A stretch of code in which a device's context is current: see {@link Device#makeCurrent}. */
 public final class CurrentContext implements AutoCloseable {
@@ -19,13 +18,8 @@ public final class CurrentContext implements AutoCloseable {
     }
     this.device = device;
     device.acquire();
-    try (Scratch scratch = Scratch.open()) {
-      long id = scratch.allocate(Long.BYTES);
-      context.check("cuCtxGetId", Cu.cuCtxGetId(context.handle, id));
-      if (scratch.getLong(id) != context.id) {
-        throw context.failure("cuCtxGetId", CuConst.CUDA_ERROR_CONTEXT_IS_DESTROYED);
-      }
-      context.check("cuCtxPushCurrent", Cu.cuCtxPushCurrent_v2(context.handle));
+    try {
+      context.pushCurrent();
     } catch (RuntimeException | Error failure) {
       device.release();
       throw failure;
@@ -48,8 +42,8 @@ public final class CurrentContext implements AutoCloseable {
       return;
     }
     closed = true;
-    try (Scratch scratch = Scratch.open()) {
-      Cu.cuCtxPopCurrent_v2(scratch.allocate(Long.BYTES));
+    try {
+      Context.popCurrent();
     } finally {
       device.release();
     }

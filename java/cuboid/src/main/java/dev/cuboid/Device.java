@@ -1,24 +1,23 @@
 package dev.cuboid;
 
-import dev.cuboid.internal.compile.Binary;
-import dev.cuboid.internal.compile.Compilation;
-import dev.cuboid.internal.compile.Prebuilt;
-import dev.cuboid.internal.natives.Cu;
-import dev.cuboid.internal.natives.CuConst;
-import dev.cuboid.internal.natives.Devices;
-import dev.cuboid.internal.natives.NativeLibrary;
-import dev.cuboid.internal.natives.Scratch;
-import dev.cuboid.internal.nvrtc.Architecture;
+import dev.cuboid.internal.driver.Context;
+import dev.cuboid.internal.driver.DeviceAttribute;
+import dev.cuboid.internal.driver.Driver;
+import dev.cuboid.internal.driver.MemoryCalls;
+import dev.cuboid.internal.launch.Faces;
+import dev.cuboid.internal.launch.OpenDevice;
+import dev.cuboid.internal.lifetime.Ledger;
+import dev.cuboid.internal.lifetime.Lifetime;
+import dev.cuboid.internal.memory.TemporaryCache;
 import dev.cuboid.internal.nvrtc.NvrtcException;
+import dev.cuboid.internal.queue.CapturedGraph;
+import dev.cuboid.internal.queue.StreamQueue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * A GPU. Its objects live in the primary context, which the CUDA runtime and its libraries use too.
@@ -28,18 +27,21 @@ import java.util.function.Supplier;
  * attachments} are closed with it.
  */
 public final class Device implements AutoCloseable {
-  private static final int OLDEST_CUDA = 12_000;
+  static {
+    Faces.install(new PublicFaces());
+  }
 
-  final Context context;
-  final Lifetime lifetime;
+  final OpenDevice open;
+  private final Context context;
+  private final Lifetime lifetime;
+  private final GpuStream defaultStream;
 
-  private final Set<Program> programs = ConcurrentHashMap.newKeySet();
-  private final Attachments attachments = new Attachments();
-
-  private Device(Context context) {
-    this.context = context;
-    this.lifetime =
-        new Lifetime(context, () -> "Device " + context.ordinal, () -> CuConst.CUDA_SUCCESS);
+  private Device(OpenDevice open) {
+    this.open = open;
+    this.context = open.context();
+    this.lifetime = open.lifetime();
+    this.defaultStream =
+        context.part(GpuStream.class, owner -> new GpuStream(StreamQueue.defaultOf(owner)));
   }
 
   /**
@@ -54,18 +56,7 @@ public final class Device implements AutoCloseable {
 
   /** Opens a GPU by number, from 0 to below {@link #count()}. */
   public static Device open(int ordinal) {
-    DriverException.check("cuInit", initialise());
-    int count = countInitialised();
-    if (ordinal < 0 || ordinal >= count) {
-      throw new IllegalArgumentException(
-          "there is no device %d: the driver has %d".formatted(ordinal, count));
-    }
-    Context context = Context.retain(ordinal);
-    try {
-      return new Device(context);
-    } finally {
-      context.release();
-    }
+    return new Device(OpenDevice.open(ordinal));
   }
 
   /**
@@ -74,12 +65,7 @@ public final class Device implements AutoCloseable {
    * @throws UnsatisfiedLinkError if there is no driver
    */
   public static int count() {
-    int code = initialise();
-    if (code == CuConst.CUDA_ERROR_NO_DEVICE) {
-      return 0;
-    }
-    DriverException.check("cuInit", code);
-    return countInitialised();
+    return Driver.countDevices();
   }
 
   /** Returns whether there is a driver, and a GPU for it. Never throws. */
@@ -91,83 +77,71 @@ public final class Device implements AutoCloseable {
     }
   }
 
-  private static int initialise() {
-    NativeLibrary.load();
-    int version = queryDriverVersion();
-    if (version < OLDEST_CUDA) {
-      throw new UnsatisfiedLinkError(
-          "Cuboid needs a driver for CUDA 12.0 or later, but this one is for CUDA %s."
-              .formatted(versionText(version)));
-    }
-    return Cu.cuInit(0);
-  }
-
-  private static int countInitialised() {
-    long[] count = {0};
-    DriverException.check("cuDeviceGetCount", Devices.count(count));
-    return (int) count[0];
-  }
-
-  private static int queryDriverVersion() {
-    try (Scratch scratch = Scratch.open()) {
-      long version = scratch.allocate(Integer.BYTES);
-      DriverException.check("cuDriverGetVersion", Cu.cuDriverGetVersion(version));
-      return scratch.getInt(version);
-    }
-  }
-
-  private static String versionText(int version) {
-    return version / 1000 + "." + version % 1000 / 10;
-  }
-
   /** Returns the number that this device was opened by. */
   public int ordinal() {
-    return context.ordinal;
+    return context.ordinal();
   }
 
   /** Returns the product name, such as "NVIDIA H200". */
   public String name() {
-    return context.properties.name();
+    return context.info().name();
   }
 
   /** Returns the compute capability as 10 × major + minor, such as 90. */
   public int computeCapability() {
-    return context.properties.computeCapability();
+    return context.info().computeCapability();
   }
 
   /** Returns the number of multiprocessors, each of which runs blocks of its own. */
   public int multiprocessors() {
-    return context.attribute(CuConst.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    return context.attribute(DeviceAttribute.MULTIPROCESSORS);
   }
 
   /** Returns whether this is a device of the emulator, which runs on the CPU. */
   public boolean isEmulated() {
-    return NativeLibrary.driver().emulated();
+    return Driver.isEmulated();
   }
 
   /** Describes the driver for people, as in "libcuda.so.1, CUDA 13.0". */
   public String driver() {
-    return NativeLibrary.driver().library() + ", CUDA " + versionText(queryDriverVersion());
+    return Driver.describe();
   }
 
   /** Returns the size of the device's memory in bytes. */
   public long totalMemory() {
-    return context.properties.totalMemory();
+    return context.info().totalMemory();
   }
 
   /** Returns the bytes of device memory that no process is using. */
   public long freeMemory() {
-    return lifetime.get(() -> Allocator.freeMemory(context));
+    return lifetime.get(() -> MemoryCalls.freeBytes(context));
   }
 
   /** Returns the bytes of device memory that this program's objects hold on this GPU. */
   public long allocatedMemory() {
-    return context.ledger.deviceBytes();
+    return open.allocatedBytes();
+  }
+
+  /**
+   * Returns the bytes of device memory that closed {@linkplain Scope scopes} and finished
+   * operations have left for the next ones. They count neither as free nor as allocated. Cuboid
+   * gives them back when one of its own calls runs out of memory, and when a device is closed.
+   */
+  public long cachedMemory() {
+    return TemporaryCache.of(context).idleBytes();
+  }
+
+  /**
+   * Frees the {@linkplain #cachedMemory() cached memory}, to make room for another library or
+   * process. It waits for the GPU's queued work if there is any to free.
+   */
+  public void releaseCachedMemory() {
+    TemporaryCache.of(context).freeSpareMemory();
   }
 
   /** Returns the bytes that this GPU's {@link Storage#PINNED_HOST} objects hold. */
   public long allocatedPinnedMemory() {
-    return context.ledger.pinnedBytes();
+    return Ledger.of(context).pinnedBytes();
   }
 
   /**
@@ -177,18 +151,15 @@ public final class Device implements AutoCloseable {
    * their device and are left out.
    */
   public List<String> openObjects() {
-    return context.ledger.describeOpen();
+    return Ledger.of(context).describeOpen();
   }
 
-  /** Waits for all the work queued on this GPU, and reports any kernel that faulted. */
+  /**
+   * Waits for all the work queued on this GPU, and reports any of it that failed. If the work of
+   * several streams did, one failure is thrown with the others as suppressed exceptions.
+   */
   public void synchronize() {
-    if (context.captures.isThisThreadCapturing()) {
-      throw new IllegalStateException(
-          "this thread is capturing a graph, whose work does not run yet; synchronize afterwards");
-    }
-    lifetime.use(
-        () ->
-            defaultStream().runAndWait("synchronize", () -> context.captures.synchronize(context)));
+    lifetime.use(() -> StreamQueue.synchronizeAll(context));
   }
 
   /**
@@ -198,16 +169,11 @@ public final class Device implements AutoCloseable {
    * @throws UnsatisfiedLinkError if there is no NVRTC
    */
   public Program compile(KernelSource source) {
-    int capability = computeCapability();
-    return adopt(
-        () -> {
-          try {
-            return Compilation.run(
-                source.source, Architecture.ofDevice(capability / 10, capability % 10));
-          } catch (NvrtcException failure) {
-            throw new CompileException(failure, source.source);
-          }
-        });
+    try {
+      return new Program(open.compile(source.source), defaultStream);
+    } catch (NvrtcException failure) {
+      throw new CompileException(failure, source.source);
+    }
   }
 
   /** Compiles a text; see {@link #compile(KernelSource)}. */
@@ -222,7 +188,7 @@ public final class Device implements AutoCloseable {
 
   /** Loads PTX, a cubin or a fatbin. This needs no NVRTC. */
   public Program load(byte[] image) {
-    return adopt(() -> Prebuilt.inspect(image));
+    return new Program(open.load(image), defaultStream);
   }
 
   /** Loads a file of PTX, a cubin or a fatbin. This needs no NVRTC. */
@@ -230,30 +196,37 @@ public final class Device implements AutoCloseable {
     return load(Files.readAllBytes(file));
   }
 
-  private Program adopt(Supplier<Binary> binary) {
-    Program program = lifetime.get(() -> new Program(context, binary.get(), programs));
-    if (lifetime.isClosed()) {
-      program.close();
-    }
-    return program;
-  }
-
   /**
    * Returns this device's one object of a class, and makes it on the first call. A library keeps
    * its loaded kernels here. If the object is {@link AutoCloseable}, it is closed with the device.
+   * No lock is held while {@code create} runs, so it may use other threads and other attachments.
    */
   public <T> T attachment(Class<T> type, Function<Device, ? extends T> create) {
-    return attachments.get(type, () -> lifetime.get(() -> create.apply(this)));
+    return open.attachment(type, () -> create.apply(this));
   }
 
   /** Returns the stream of the calls that name none. */
   public GpuStream defaultStream() {
-    return context.defaultStream;
+    return defaultStream;
   }
 
   /** Returns a new stream. The caller closes it. */
   public GpuStream newStream() {
-    return lifetime.get(() -> GpuStream.create(context, null));
+    return new GpuStream(lifetime.get(() -> StreamQueue.create(context)));
+  }
+
+  /** Returns a scope for intermediate results on the default stream. The caller closes it. */
+  public Scope newScope() {
+    return newScope(defaultStream);
+  }
+
+  /**
+   * Returns a scope whose grids are on a stream, which may be that of a {@linkplain #capture
+   * capture}. The caller closes it.
+   */
+  public Scope newScope(GpuStream stream) {
+    stream.queue.checkedFor(context, this);
+    return lifetime.get(() -> new Scope(this, stream));
   }
 
   /**
@@ -270,7 +243,8 @@ public final class Device implements AutoCloseable {
    *     or queues work on another
    */
   public GpuGraph capture(Consumer<GpuStream> work) {
-    return lifetime.get(() -> Capture.run(context, work));
+    Consumer<StreamQueue> onQueue = queue -> work.accept(new GpuStream(queue));
+    return new GpuGraph(lifetime.get(() -> CapturedGraph.capture(context, onQueue)));
   }
 
   /**
@@ -285,19 +259,17 @@ public final class Device implements AutoCloseable {
 
   /** Returns the {@code CUcontext}, for other CUDA libraries. */
   public long contextHandle() {
-    return lifetime.get(() -> context.handle);
+    return lifetime.get(context::handle);
   }
 
   /** Closes the device. The context goes when the last object that lives in it is closed too. */
   @Override
   public void close() {
-    lifetime.close();
-    attachments.close();
-    programs.forEach(Program::close);
+    open.close();
   }
 
   @Override
   public String toString() {
-    return "Device " + ordinal() + " (" + name() + ")";
+    return open.toString();
   }
 }

@@ -1,5 +1,11 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.memory.FlatData;
+import dev.cuboid.internal.memory.Format;
+import dev.cuboid.internal.memory.GridView;
+import dev.cuboid.internal.memory.HostCopies;
+import dev.cuboid.internal.memory.Shape;
+
 /**
  * One row of elements with no padding, for a kernel's plain {@code T*} parameter.
  *
@@ -7,12 +13,13 @@ package dev.cuboid;
  */
 public final class DeviceBuffer extends Grid {
 
-  private DeviceBuffer(Device device, Box box) {
-    super(device, box);
+  private DeviceBuffer(Device device, GridView view, GpuStream stream) {
+    super(device, view, stream);
   }
 
-  private DeviceBuffer(Grid whole, Box box, GpuStream stream) {
-    super(whole, box, stream);
+  @Override
+  DeviceBuffer faceOf(Device owner, GridView other, GpuStream otherStream) {
+    return new DeviceBuffer(owner, other, otherStream);
   }
 
   /** Uploads FLOAT32 values into new device memory. */
@@ -25,13 +32,33 @@ public final class DeviceBuffer extends Grid {
     return of(device, values, values.length, ElementType.FLOAT64);
   }
 
-  /** Uploads INT32 values into new device memory. For other types see {@link #builder}. */
+  /** Uploads INT32 values into new device memory. */
   public static DeviceBuffer of(Device device, int[] values) {
     return of(device, values, values.length, ElementType.INT32);
   }
 
+  /** Uploads values into new device memory, as UINT8 or INT8. */
+  public static DeviceBuffer of(Device device, byte[] values, ElementType type) {
+    return of(device, values, values.length, type);
+  }
+
+  /** Uploads values into new device memory, as UINT16, INT16 or FLOAT16. */
+  public static DeviceBuffer of(Device device, short[] values, ElementType type) {
+    return of(device, values, values.length, type);
+  }
+
+  /** Uploads values into new device memory, as UINT32 or INT32. */
+  public static DeviceBuffer of(Device device, int[] values, ElementType type) {
+    return of(device, values, values.length, type);
+  }
+
+  /** Uploads values into new device memory, as UINT64 or INT64. */
+  public static DeviceBuffer of(Device device, long[] values, ElementType type) {
+    return of(device, values, values.length, type);
+  }
+
   private static DeviceBuffer of(Device device, Object values, int length, ElementType type) {
-    return builder(device, length).withElementType(type).buildFrom(HostData.Flat.of(values));
+    return builder(device, length).withElementType(type).buildFrom(FlatData.of(values));
   }
 
   /** Returns float zeros. */
@@ -39,9 +66,14 @@ public final class DeviceBuffer extends Grid {
     return builder(device, length).build();
   }
 
+  /** Returns zeros of any type. */
+  public static DeviceBuffer zeros(Device device, int length, ElementType type) {
+    return builder(device, length).withElementType(type).build();
+  }
+
   /** Returns zeros with the device, length, type, channels and storage of another buffer. */
   public static DeviceBuffer like(DeviceBuffer other) {
-    return builder(other.device(), other.shape(other.storage())).build();
+    return like(other, other.elementType());
   }
 
   /** Starts a buffer of any type and channels. Its storage is {@link Storage#DENSE} by default. */
@@ -64,7 +96,12 @@ public final class DeviceBuffer extends Grid {
    * @throws IndexOutOfBoundsException if the range does not lie inside
    */
   public DeviceBuffer region(int start, int length) {
-    return new DeviceBuffer(this, box.part(start, 0, 0, new Extent(length, 1)), stream());
+    return region(start, 0, 0, new Extent(length, 1));
+  }
+
+  @Override
+  public DeviceBuffer region(int x, int y, int z, Extent extent) {
+    return new DeviceBuffer(device(), view.part(x, y, z, extent), stream());
   }
 
   /** Returns one element of a one-channel buffer. Each call is a copy from the device. */
@@ -74,7 +111,7 @@ public final class DeviceBuffer extends Grid {
 
   /** Returns one channel of one element. */
   public double getChannel(int index, int channel) {
-    return read(index, 0, 0, channel);
+    return HostCopies.read(view, index, 0, 0, channel);
   }
 
   /** Sets one element, with values as for {@link #fill(double, double...)}. */
@@ -89,11 +126,11 @@ public final class DeviceBuffer extends Grid {
 
   @Override
   public DeviceBuffer on(GpuStream stream) {
-    return new DeviceBuffer(this, box, stream);
+    return new DeviceBuffer(device(), view.on(stream.queue), stream);
   }
 
   @Override
   public DeviceBuffer copy(Storage storage) {
-    return builder(device(), shape(storage)).buildWith(this::copyTo);
+    return builder(device(), view.shape().with(storage)).buildWith(this::copyTo);
   }
 }

@@ -4,8 +4,9 @@ package dev.cuboid;
  * The number type of one channel of an element.
  *
  * <p>Data moves unconverted, in the Java type of the same size: {@code byte} for 8 bits, {@code
- * short} for 16, half floats included, and {@code int} for 32-bit integers. Unsigned values above
- * the signed maximum therefore look negative in an array; {@code get} returns their true value.
+ * short} for 16, half floats included, {@code int} for 32-bit integers and {@code long} for 64-bit
+ * ones. Unsigned values above the signed maximum therefore look negative in an array; {@code get}
+ * returns their true value, as the nearest {@code double}.
  */
 public enum ElementType {
   /** 0 to 255, held in {@code byte}. */
@@ -25,7 +26,11 @@ public enum ElementType {
   /** Java's {@code float}. */
   FLOAT32(float.class, 4),
   /** Java's {@code double}. CUDA arrays cannot hold it. */
-  FLOAT64(double.class, 8);
+  FLOAT64(double.class, 8),
+  /** Java's {@code long}. CUDA arrays cannot hold it. */
+  INT64(long.class, 8),
+  /** 0 to 2<sup>64</sup> - 1, held in {@code long}. CUDA arrays cannot hold it. */
+  UINT64(long.class, 8);
 
   private final Class<?> javaType;
   private final int bytes;

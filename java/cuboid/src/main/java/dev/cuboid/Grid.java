@@ -1,9 +1,15 @@
 package dev.cuboid;
 
-import dev.cuboid.internal.Streams;
-import dev.cuboid.internal.transfer.HostBox;
+import dev.cuboid.internal.launch.ImageObject;
+import dev.cuboid.internal.memory.Box;
+import dev.cuboid.internal.memory.BoxFills;
+import dev.cuboid.internal.memory.DeviceCopies;
+import dev.cuboid.internal.memory.FlatData;
+import dev.cuboid.internal.memory.GridView;
+import dev.cuboid.internal.memory.HostCopies;
+import dev.cuboid.internal.memory.HostData;
+import dev.cuboid.internal.memory.HostView;
 import java.nio.Buffer;
-import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -24,24 +30,30 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
   /** The longest array that every JVM can allocate. */
   private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
-  final Box box;
+  final GridView view;
   private final Device device;
   private final GpuStream stream;
-  private final boolean isView;
 
-  Grid(Device device, Box box) {
+  /** {@code stream} is the face of the view's own. */
+  Grid(Device device, GridView view, GpuStream stream) {
     this.device = device;
-    this.box = box;
-    this.stream = box.context().defaultStream;
-    this.isView = false;
+    this.view = view;
+    this.stream = stream;
   }
 
-  Grid(Grid whole, Box box, GpuStream stream) {
-    this.device = whole.device;
-    this.box = box;
-    this.stream = stream.checkedFor(box.context(), whole);
-    this.isView = true;
+  /**
+   * Returns zeros with the device, extent, channels and storage of another grid. The caller closes
+   * them. For intermediate results, a {@link Scope} is faster.
+   *
+   * @param model an image, a volume or a buffer, or a view of one
+   * @param type the type of the new grid
+   */
+  public static <G extends Grid> G like(G model, ElementType type) {
+    return GridBuilder.like(model, model.device()).withElementType(type).build();
   }
+
+  /** Returns a grid of this one's class, with other contents. */
+  abstract Grid faceOf(Device owner, GridView other, GpuStream otherStream);
 
   /**
    * Returns a view whose copies and fills, and those of its regions, are ordered on a stream. It
@@ -49,6 +61,31 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
    * the default stream.
    */
   public abstract Grid on(GpuStream stream);
+
+  /**
+   * Returns a view of the box that starts at a position and has an extent. It shares this grid's
+   * memory, and needs no closing. Along an axis that the grid lacks, the position is 0 and the side
+   * 1.
+   *
+   * @throws IndexOutOfBoundsException if the box does not lie inside
+   */
+  public abstract Grid region(int x, int y, int z, Extent extent);
+
+  /**
+   * Returns the number of axes: 1 for a buffer, 2 for an image, and 3 for a volume of any depth.
+   */
+  public final int dimensions() {
+    return view.dimensions();
+  }
+
+  /**
+   * Returns whether writing some element of this grid would change an element of another. The
+   * answer is exact: two regions whose rows interleave in memory do not overlap, and wrapped memory
+   * is compared by its addresses.
+   */
+  public final boolean overlaps(Grid other) {
+    return view.box().overlaps(other.view.box());
+  }
 
   /** Returns the stream that this grid's calls are ordered on. */
   public final GpuStream stream() {
@@ -62,7 +99,7 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
 
   /** Returns the size in elements. */
   public final Extent extent() {
-    return box.extent();
+    return view.extent();
   }
 
   /** Returns the number of elements along x. */
@@ -82,67 +119,77 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
 
   /** Returns the type of each channel. */
   public final ElementType elementType() {
-    return box.format().type();
+    return view.format().type();
   }
 
-  /** Returns the number of values in an element: 1, 2 or 4. */
+  /** Returns the number of values in an element, from 1 to 4. */
   public final int channels() {
-    return box.format().channels();
+    return view.format().channels();
   }
 
   /** Returns the kind of memory that holds the elements. */
   public final Storage storage() {
-    return box.storage();
+    return view.box().storage();
   }
 
   /** Sets all FLOAT32 elements from a flat array of exactly the right length. */
   public final void upload(float[] data) {
-    exchange(true, HostData.Flat.of(data));
+    uploadFrom(whole(FlatData.of(data)));
   }
 
   /** Sets all FLOAT32 elements from a longer flat array, starting at an index. */
   public final void upload(float[] data, int offset) {
-    exchange(true, HostData.Flat.of(data, offset));
+    uploadFrom(whole(FlatData.of(data, offset)));
   }
 
   /** Sets all 8-bit elements from a flat array of exactly the right length. */
   public final void upload(byte[] data) {
-    exchange(true, HostData.Flat.of(data));
+    uploadFrom(whole(FlatData.of(data)));
   }
 
   /** Sets all 8-bit elements from a longer flat array, starting at an index. */
   public final void upload(byte[] data, int offset) {
-    exchange(true, HostData.Flat.of(data, offset));
+    uploadFrom(whole(FlatData.of(data, offset)));
   }
 
   /** Sets all 16-bit elements from a flat array of exactly the right length. */
   public final void upload(short[] data) {
-    exchange(true, HostData.Flat.of(data));
+    uploadFrom(whole(FlatData.of(data)));
   }
 
   /** Sets all 16-bit elements from a longer flat array, starting at an index. */
   public final void upload(short[] data, int offset) {
-    exchange(true, HostData.Flat.of(data, offset));
+    uploadFrom(whole(FlatData.of(data, offset)));
   }
 
   /** Sets all 32-bit integer elements from a flat array of exactly the right length. */
   public final void upload(int[] data) {
-    exchange(true, HostData.Flat.of(data));
+    uploadFrom(whole(FlatData.of(data)));
+  }
+
+  /** Sets all 64-bit integer elements from a flat array of exactly the right length. */
+  public final void upload(long[] data) {
+    uploadFrom(whole(FlatData.of(data)));
   }
 
   /** Sets all 32-bit integer elements from a longer flat array, starting at an index. */
   public final void upload(int[] data, int offset) {
-    exchange(true, HostData.Flat.of(data, offset));
+    uploadFrom(whole(FlatData.of(data, offset)));
+  }
+
+  /** Sets all 64-bit integer elements from a longer flat array, starting at an index. */
+  public final void upload(long[] data, int offset) {
+    uploadFrom(whole(FlatData.of(data, offset)));
   }
 
   /** Sets all FLOAT64 elements from a flat array of exactly the right length. */
   public final void upload(double[] data) {
-    exchange(true, HostData.Flat.of(data));
+    uploadFrom(whole(FlatData.of(data)));
   }
 
   /** Sets all FLOAT64 elements from a longer flat array, starting at an index. */
   public final void upload(double[] data, int offset) {
-    exchange(true, HostData.Flat.of(data, offset));
+    uploadFrom(whole(FlatData.of(data, offset)));
   }
 
   /**
@@ -150,62 +197,72 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
    * not move. A {@code ByteBuffer} may hold any type, in the byte order that it is set to.
    */
   public final void upload(Buffer data) {
-    exchange(true, HostData.Flat.ofBuffer(data));
+    uploadFrom(whole(FlatData.ofBuffer(data)));
   }
 
   /** Sets all elements from a host volume of the same extent, or a region of a larger one. */
   public final void upload(HostVolume data) {
-    exchange(true, data);
+    uploadFrom(data.view);
   }
 
   /** Copies all FLOAT32 elements into a flat array of exactly the right length. */
   public final void download(float[] data) {
-    exchange(false, HostData.Flat.of(data));
+    downloadInto(whole(FlatData.of(data)));
   }
 
   /** Copies all FLOAT32 elements into a longer flat array, starting at an index. */
   public final void download(float[] data, int offset) {
-    exchange(false, HostData.Flat.of(data, offset));
+    downloadInto(whole(FlatData.of(data, offset)));
   }
 
   /** Copies all 8-bit elements into a flat array of exactly the right length. */
   public final void download(byte[] data) {
-    exchange(false, HostData.Flat.of(data));
+    downloadInto(whole(FlatData.of(data)));
   }
 
   /** Copies all 8-bit elements into a longer flat array, starting at an index. */
   public final void download(byte[] data, int offset) {
-    exchange(false, HostData.Flat.of(data, offset));
+    downloadInto(whole(FlatData.of(data, offset)));
   }
 
   /** Copies all 16-bit elements into a flat array of exactly the right length. */
   public final void download(short[] data) {
-    exchange(false, HostData.Flat.of(data));
+    downloadInto(whole(FlatData.of(data)));
   }
 
   /** Copies all 16-bit elements into a longer flat array, starting at an index. */
   public final void download(short[] data, int offset) {
-    exchange(false, HostData.Flat.of(data, offset));
+    downloadInto(whole(FlatData.of(data, offset)));
   }
 
   /** Copies all 32-bit integer elements into a flat array of exactly the right length. */
   public final void download(int[] data) {
-    exchange(false, HostData.Flat.of(data));
+    downloadInto(whole(FlatData.of(data)));
+  }
+
+  /** Copies all 64-bit integer elements into a flat array of exactly the right length. */
+  public final void download(long[] data) {
+    downloadInto(whole(FlatData.of(data)));
   }
 
   /** Copies all 32-bit integer elements into a longer flat array, starting at an index. */
   public final void download(int[] data, int offset) {
-    exchange(false, HostData.Flat.of(data, offset));
+    downloadInto(whole(FlatData.of(data, offset)));
+  }
+
+  /** Copies all 64-bit integer elements into a longer flat array, starting at an index. */
+  public final void download(long[] data, int offset) {
+    downloadInto(whole(FlatData.of(data, offset)));
   }
 
   /** Copies all FLOAT64 elements into a flat array of exactly the right length. */
   public final void download(double[] data) {
-    exchange(false, HostData.Flat.of(data));
+    downloadInto(whole(FlatData.of(data)));
   }
 
   /** Copies all FLOAT64 elements into a longer flat array, starting at an index. */
   public final void download(double[] data, int offset) {
-    exchange(false, HostData.Flat.of(data, offset));
+    downloadInto(whole(FlatData.of(data, offset)));
   }
 
   /**
@@ -213,85 +270,99 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
    * does not move. A {@code ByteBuffer} may hold any type, in the byte order that it is set to.
    */
   public final void download(Buffer data) {
-    exchange(false, HostData.Flat.ofBuffer(data));
+    downloadInto(whole(FlatData.ofBuffer(data)));
   }
 
   /** Copies all elements into a host volume of the same extent, or a region of a larger one. */
   public final void download(HostVolume data) {
-    exchange(false, data);
+    downloadInto(data.view);
   }
 
   /** Like {@link #upload(float[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> uploadAsync(float[] data) {
-    return exchangeAsync(true, HostData.Flat.of(data));
+    return uploadAsyncFrom(whole(FlatData.of(data)));
   }
 
   /** Like {@link #upload(byte[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> uploadAsync(byte[] data) {
-    return exchangeAsync(true, HostData.Flat.of(data));
+    return uploadAsyncFrom(whole(FlatData.of(data)));
   }
 
   /** Like {@link #upload(short[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> uploadAsync(short[] data) {
-    return exchangeAsync(true, HostData.Flat.of(data));
+    return uploadAsyncFrom(whole(FlatData.of(data)));
   }
 
   /** Like {@link #upload(int[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> uploadAsync(int[] data) {
-    return exchangeAsync(true, HostData.Flat.of(data));
+    return uploadAsyncFrom(whole(FlatData.of(data)));
+  }
+
+  /** Like {@link #upload(long[])}, but returns at once. */
+  public final CompletableFuture<@Nullable Void> uploadAsync(long[] data) {
+    return uploadAsyncFrom(whole(FlatData.of(data)));
   }
 
   /** Like {@link #upload(double[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> uploadAsync(double[] data) {
-    return exchangeAsync(true, HostData.Flat.of(data));
+    return uploadAsyncFrom(whole(FlatData.of(data)));
   }
 
   /** Like {@link #upload(Buffer)}, but returns at once. */
   public final CompletableFuture<@Nullable Void> uploadAsync(Buffer data) {
-    return exchangeAsync(true, HostData.Flat.ofBuffer(data));
+    return uploadAsyncFrom(whole(FlatData.ofBuffer(data)));
   }
 
   /** Like {@link #upload(HostVolume)}, but returns at once. */
   public final CompletableFuture<@Nullable Void> uploadAsync(HostVolume data) {
-    return exchangeAsync(true, data);
+    return uploadAsyncFrom(data.view);
   }
 
   /** Like {@link #download(float[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> downloadAsync(float[] data) {
-    return exchangeAsync(false, HostData.Flat.of(data));
+    return downloadAsyncInto(whole(FlatData.of(data)));
   }
 
   /** Like {@link #download(byte[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> downloadAsync(byte[] data) {
-    return exchangeAsync(false, HostData.Flat.of(data));
+    return downloadAsyncInto(whole(FlatData.of(data)));
   }
 
   /** Like {@link #download(short[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> downloadAsync(short[] data) {
-    return exchangeAsync(false, HostData.Flat.of(data));
+    return downloadAsyncInto(whole(FlatData.of(data)));
   }
 
   /** Like {@link #download(int[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> downloadAsync(int[] data) {
-    return exchangeAsync(false, HostData.Flat.of(data));
+    return downloadAsyncInto(whole(FlatData.of(data)));
+  }
+
+  /** Like {@link #download(long[])}, but returns at once. */
+  public final CompletableFuture<@Nullable Void> downloadAsync(long[] data) {
+    return downloadAsyncInto(whole(FlatData.of(data)));
   }
 
   /** Like {@link #download(double[])}, but returns at once. */
   public final CompletableFuture<@Nullable Void> downloadAsync(double[] data) {
-    return exchangeAsync(false, HostData.Flat.of(data));
+    return downloadAsyncInto(whole(FlatData.of(data)));
   }
 
   /** Like {@link #download(Buffer)}, but returns at once. */
   public final CompletableFuture<@Nullable Void> downloadAsync(Buffer data) {
-    return exchangeAsync(false, HostData.Flat.ofBuffer(data));
+    return downloadAsyncInto(whole(FlatData.ofBuffer(data)));
   }
 
   /** Like {@link #download(HostVolume)}, but returns at once. */
   public final CompletableFuture<@Nullable Void> downloadAsync(HostVolume data) {
-    return exchangeAsync(false, data);
+    return downloadAsyncInto(data.view);
   }
 
-  /** Returns all FLOAT32 elements as a new flat array. */
+  /**
+   * Returns all FLOAT32 elements as a new flat array. The JVM takes several times as long to make a
+   * large array as the copy takes, so in a loop {@linkplain #download(float[]) download} into one
+   * that you keep. The same holds for the other types.
+   */
   public final float[] toFloatArray() {
     float[] data = new float[flatLength(float.class)];
     download(data);
@@ -319,6 +390,13 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
     return data;
   }
 
+  /** Returns all 64-bit integer elements as a new flat array. */
+  public final long[] toLongArray() {
+    long[] data = new long[flatLength(long.class)];
+    download(data);
+    return data;
+  }
+
   /** Returns all FLOAT64 elements as a new flat array. */
   public final double[] toDoubleArray() {
     double[] data = new double[flatLength(double.class)];
@@ -332,7 +410,7 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
    * of them names, and refused if they name two.
    */
   public final void copyTo(Grid target) {
-    Copies.copy(box, target.box, streamShared(target), true);
+    DeviceCopies.copy(view, target.view);
   }
 
   /**
@@ -340,17 +418,7 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
    * Storage#PINNED_HOST} it takes no work of the CPU.
    */
   public final CompletableFuture<@Nullable Void> copyToAsync(Grid target) {
-    GpuStream shared = streamShared(target);
-    shared.refuseInCapture("copyToAsync");
-    Copies.copy(box, target.box, shared, false);
-    return shared.whenDone();
-  }
-
-  private GpuStream streamShared(Grid other) {
-    if (!stream.isOrderedWith(other.stream)) {
-      throw new IllegalArgumentException(Streams.conflict("the source and the target"));
-    }
-    return stream.isDefault() ? other.stream : stream;
+    return DeviceCopies.copyAsync(view, target.view);
   }
 
   /**
@@ -373,7 +441,7 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
 
   /** Like {@link #fill(double, double...)}, with the values in an array. */
   public final void fill(double[] values) {
-    Fills.fill(box, box.format().encode(values), stream);
+    BoxFills.fill(view, view.format().encode(values));
   }
 
   /**
@@ -383,7 +451,7 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
    * @throws IllegalArgumentException for what the hardware cannot do, naming the call that helps
    */
   public final Texture texture(Sampling sampling) {
-    return box.lifetime().get(() -> new Texture(ImageObject.texture(this, sampling)));
+    return new Texture(ImageObject.texture(view, sampling.rules));
   }
 
   /**
@@ -392,7 +460,7 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
    * @throws IllegalArgumentException unless this is a whole CUDA array
    */
   public final Surface surface() {
-    return box.lifetime().get(() -> new Surface(ImageObject.surface(this)));
+    return new Surface(ImageObject.surface(view));
   }
 
   /**
@@ -402,12 +470,12 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
    * @throws IllegalStateException for a CUDA array, which has no address
    */
   public final long address() {
-    return linear("address").address();
+    return view.expose(linear("address").address());
   }
 
   /** Returns whether the elements lie in linear memory with no gaps, as in a flat array. */
   public final boolean isDense() {
-    return box.isDense();
+    return view.box().isDense();
   }
 
   /**
@@ -419,7 +487,7 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
     if (!linear("address").isDense()) {
       throw new IllegalStateException(
           "%s has gaps (rows of %d bytes, %d apart); use copy(Storage.DENSE)"
-              .formatted(this, box.rowBytes(), pitch()));
+              .formatted(this, view.box().rowBytes(), pitch()));
     }
     return address();
   }
@@ -448,11 +516,11 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
    * @throws IllegalStateException unless this is a whole CUDA array
    */
   public final long arrayHandle() {
-    if (!isWholeArray()) {
+    if (!view.isWholeArray()) {
       throw new IllegalStateException(
           this + " is not a whole CUDA array; use copy(Storage.CUDA_ARRAY)");
     }
-    return box.lifetime().get(() -> box.memory().base());
+    return view.expose(view.box().memory().base());
   }
 
   /**
@@ -461,43 +529,20 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
    */
   @Override
   public final void close() {
-    if (!isView) {
-      box.lifetime().close();
-    }
+    view.close();
   }
 
   @Override
   public final String toString() {
-    return (isView ? "a view, " : "") + shape(storage());
-  }
-
-  final Shape shape(Storage storage) {
-    int dimensions = this instanceof Volume3D ? 3 : this instanceof Array2D ? 2 : 1;
-    return new Shape(extent(), dimensions, box.format(), storage);
-  }
-
-  /** The only slice of a volume is not: its array is still a 3D one. */
-  final boolean isWholeArray() {
-    return storage().isArray() && shape(storage()).equals(box.memory().shape());
+    return view.toString();
   }
 
   private Box linear(String wanted) {
-    if (storage().isArray()) {
+    if (view.box().isArray()) {
       throw new IllegalStateException(
           "%s has no %s; use copy(Storage.PITCHED)".formatted(this, wanted));
     }
-    return box.lifetime().get(() -> box);
-  }
-
-  final double read(int x, int y, int z, int channel) {
-    if (channel < 0 || channel >= channels()) {
-      throw new IndexOutOfBoundsException(
-          "there is no channel %d in an element of %s".formatted(channel, box.format()));
-    }
-    Box element = box.part(x, y, z, new Extent(1, 1));
-    ByteBuffer bytes = box.format().newElement();
-    exchange(false, new HostVolume(HostData.Flat.ofBuffer(bytes), element.extent()), element);
-    return box.format().decode(bytes, channel);
+    return view.box().lifetime().get(view::box);
   }
 
   final double readOnlyChannel(int x, int y, int z) {
@@ -505,40 +550,31 @@ public abstract sealed class Grid implements AutoCloseable permits Array2D, Volu
       throw new IllegalArgumentException(
           "the elements have %d channels, so use getChannel".formatted(channels()));
     }
-    return read(x, y, z, 0);
+    return HostCopies.read(view, x, y, z, 0);
   }
 
-  final void exchange(boolean upload, HostData data) {
-    exchange(upload, new HostVolume(data, extent()));
+  final HostView whole(HostData data) {
+    return HostView.all(data, extent());
   }
 
-  private void exchange(boolean upload, HostVolume data) {
-    exchange(upload, data, box);
+  final void uploadFrom(HostView host) {
+    HostCopies.upload(host.asSourceFor(view.shape()), view);
   }
 
-  private void exchange(boolean upload, HostVolume data, Box part) {
-    exchange(upload, data.boxFor(part.extent(), part.format(), !upload), part);
+  final void downloadInto(HostView host) {
+    HostCopies.download(view, host.asTargetFor(view.shape()));
   }
 
-  final void exchange(boolean upload, HostBox host, Box part) {
-    Runnable copy = () -> Copies.exchange(upload, host, part, stream.handle);
-    box.lifetime().use(() -> stream.runAndWait(upload ? "upload" : "download", copy));
+  private CompletableFuture<@Nullable Void> uploadAsyncFrom(HostView host) {
+    return HostCopies.uploadAsync(host.asSourceFor(view.shape()), view);
   }
 
-  private CompletableFuture<@Nullable Void> exchangeAsync(boolean upload, HostData data) {
-    return exchangeAsync(upload, new HostVolume(data, extent()));
-  }
-
-  private CompletableFuture<@Nullable Void> exchangeAsync(boolean upload, HostVolume data) {
-    HostBox host = data.boxFor(extent(), box.format(), !upload);
-    return stream.runAsync(
-        upload ? "uploadAsync" : "downloadAsync",
-        box.lifetime(),
-        () -> Copies.exchange(upload, host, box, stream.handle));
+  private CompletableFuture<@Nullable Void> downloadAsyncInto(HostView host) {
+    return HostCopies.downloadAsync(view, host.asTargetFor(view.shape()));
   }
 
   private int flatLength(Class<?> primitive) {
-    HostData.checkType(primitive + "[]", primitive, box.format());
+    HostData.checkType(primitive + "[]", primitive, view.format());
     long length = extent().elements() * channels();
     if (length > MAX_ARRAY_LENGTH) {
       throw new IllegalStateException(

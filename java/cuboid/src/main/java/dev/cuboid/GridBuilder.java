@@ -1,7 +1,21 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.driver.Context;
+import dev.cuboid.internal.lifetime.Lifetime;
+import dev.cuboid.internal.memory.Allocation;
+import dev.cuboid.internal.memory.Allocator;
+import dev.cuboid.internal.memory.BoxFills;
+import dev.cuboid.internal.memory.ForeignMemory;
+import dev.cuboid.internal.memory.Format;
+import dev.cuboid.internal.memory.GridView;
+import dev.cuboid.internal.memory.HostCopies;
+import dev.cuboid.internal.memory.HostData;
+import dev.cuboid.internal.memory.HostView;
+import dev.cuboid.internal.memory.Shape;
+import dev.cuboid.internal.memory.TemporaryCache;
+import dev.cuboid.internal.queue.StreamQueue;
+import dev.cuboid.internal.transfer.HostBox;
 import java.util.Objects;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -20,14 +34,28 @@ public final class GridBuilder<G extends Grid> {
   private final Device device;
   private final Shape shape;
   private final boolean zeroed;
-  private final BiFunction<Device, Box, G> constructor;
+  private final Constructor<G> constructor;
 
-  GridBuilder(Device device, Shape shape, BiFunction<Device, Box, G> constructor) {
+  /** Puts the public face on a view. */
+  interface Constructor<G> {
+    G create(Device device, GridView view, GpuStream stream);
+  }
+
+  /** Starts a grid like another. A slice of a layered array gives a plain CUDA array. */
+  @SuppressWarnings("unchecked") // Grid's subclasses are final, and each makes one of its own.
+  static <G extends Grid> GridBuilder<G> like(G model, Device device) {
+    Shape shape = model.view.shape();
+    return new GridBuilder<>(
+        device,
+        shape.isArray() && !shape.is3D() ? shape.with(Storage.CUDA_ARRAY) : shape,
+        (owner, view, stream) -> (G) model.faceOf(owner, view, stream));
+  }
+
+  GridBuilder(Device device, Shape shape, Constructor<G> constructor) {
     this(Objects.requireNonNull(device, "device"), shape, true, constructor);
   }
 
-  private GridBuilder(
-      Device device, Shape shape, boolean zeroed, BiFunction<Device, Box, G> constructor) {
+  private GridBuilder(Device device, Shape shape, boolean zeroed, Constructor<G> constructor) {
     this.device = device;
     this.shape = shape;
     this.zeroed = zeroed;
@@ -39,7 +67,7 @@ public final class GridBuilder<G extends Grid> {
     return with(new Format(type, shape.format().channels()), shape.storage());
   }
 
-  /** Returns this builder with 1, 2 or 4 values in an element. */
+  /** Returns this builder with from 1 to 4 values in an element. CUDA arrays cannot hold 3. */
   public GridBuilder<G> withChannels(int channels) {
     return with(new Format(shape.format().type(), channels), shape.storage());
   }
@@ -55,8 +83,7 @@ public final class GridBuilder<G extends Grid> {
   }
 
   private GridBuilder<G> with(Format format, Storage storage) {
-    Shape changed = new Shape(shape.extent(), shape.dimensions(), format, storage);
-    return new GridBuilder<>(device, changed, zeroed, constructor);
+    return new GridBuilder<>(device, shape.with(format).with(storage), zeroed, constructor);
   }
 
   /**
@@ -66,7 +93,7 @@ public final class GridBuilder<G extends Grid> {
    * @throws DriverException if there is not enough free memory
    */
   public G build() {
-    return zeroed ? buildWith(grid -> Fills.zeroNew(grid.box)) : allocate();
+    return zeroed ? buildWith(grid -> BoxFills.zeroNew(grid.view.box())) : allocate();
   }
 
   /**
@@ -103,7 +130,10 @@ public final class GridBuilder<G extends Grid> {
 
   /** Allocates an object and sets its elements, and leaves nothing behind if that fails. */
   <E extends Exception> G buildWith(Contents<G, E> contents) throws E {
-    G grid = allocate();
+    return initialized(allocate(), contents);
+  }
+
+  private <E extends Exception> G initialized(G grid, Contents<G, E> contents) throws E {
     try {
       contents.writeTo(grid);
       return grid;
@@ -115,16 +145,34 @@ public final class GridBuilder<G extends Grid> {
 
   /** Checks the data before the device is touched. */
   G buildFrom(HostData data) {
-    var host = new HostVolume(data, shape.extent()).boxFor(shape.extent(), shape.format(), false);
-    return buildWith(grid -> Copies.exchange(true, host, grid.box, Copies.DEFAULT_STREAM));
+    HostBox host = HostView.all(data, shape.extent()).asSourceFor(shape);
+    return buildWith(grid -> HostCopies.uploadIntoNew(host, grid.view.box()));
+  }
+
+  /** Builds the object for a {@link Scope}, from the cache of temporaries where that serves. */
+  G buildTemporary(GpuStream stream) {
+    Context context = device.open.context();
+    context.requireSame(stream.queue.context(), "the scope", "the builder");
+    GridView view = device.open.lifetime().get(() -> borrow(context, stream.queue));
+    G grid = constructor.create(device, view, stream);
+    return zeroed ? initialized(grid, zeros -> zeros.fill(0)) : grid;
+  }
+
+  private GridView borrow(Context context, StreamQueue stream) {
+    if (shape.storage() == Storage.PINNED_HOST) {
+      return GridView.owning(Allocator.allocate(context, shape, Lifetime.Owner.USER), stream);
+    }
+    long pitch = Allocator.usualPitch(context, shape);
+    return TemporaryCache.of(context).lend(shape, pitch, stream, Lifetime.Owner.USER);
   }
 
   private G allocate() {
-    return create(context -> Allocator.allocate(context, shape));
+    return create(context -> Allocator.allocate(context, shape, Lifetime.Owner.USER));
   }
 
-  private G create(Function<Context, Memory> memory) {
-    return constructor.apply(
-        device, Box.all(device.lifetime.get(() -> memory.apply(device.context))));
+  private G create(Function<Context, Allocation> allocation) {
+    Allocation memory = device.open.lifetime().get(() -> allocation.apply(device.open.context()));
+    GpuStream stream = device.defaultStream();
+    return constructor.create(device, GridView.owning(memory, stream.queue), stream);
   }
 }

@@ -1,6 +1,10 @@
 package dev.cuboid;
 
-import dev.cuboid.internal.transfer.HostBox;
+import dev.cuboid.internal.memory.FlatData;
+import dev.cuboid.internal.memory.HostData;
+import dev.cuboid.internal.memory.HostView;
+import dev.cuboid.internal.memory.NestedArrays;
+import dev.cuboid.internal.memory.SegmentData;
 import java.nio.Buffer;
 
 /**
@@ -15,43 +19,44 @@ import java.nio.Buffer;
  * the channels are those of the {@link Grid} at the other end, and are checked at each copy.
  */
 public final class HostVolume {
-  private final HostData data;
-  private final Extent whole;
-  private final Region region;
+  final HostView view;
 
-  HostVolume(HostData data, Extent whole) {
-    this(data, whole, Region.all(whole));
+  private HostVolume(HostView view) {
+    this.view = view;
   }
 
-  private HostVolume(HostData data, Extent whole, Region region) {
-    this.data = data;
-    this.whole = whole;
-    this.region = region;
+  private HostVolume(HostData data, Extent whole) {
+    this(HostView.all(data, whole));
   }
 
-  /** Views a flat array of FLOAT32 values, with 1, 2 or 4 for each element. */
+  /** Views a flat array of FLOAT32 values, with 1 to 4 for each element. */
   public static HostVolume of(float[] data, int width, int height, int depth) {
-    return flat(HostData.Flat.of(data), new Extent(width, height, depth));
+    return flat(FlatData.of(data), new Extent(width, height, depth));
   }
 
-  /** Views a flat array of 8-bit values, with 1, 2 or 4 for each element. */
+  /** Views a flat array of 8-bit values, with 1 to 4 for each element. */
   public static HostVolume of(byte[] data, int width, int height, int depth) {
-    return flat(HostData.Flat.of(data), new Extent(width, height, depth));
+    return flat(FlatData.of(data), new Extent(width, height, depth));
   }
 
-  /** Views a flat array of 16-bit values, with 1, 2 or 4 for each element. */
+  /** Views a flat array of 16-bit values, with 1 to 4 for each element. */
   public static HostVolume of(short[] data, int width, int height, int depth) {
-    return flat(HostData.Flat.of(data), new Extent(width, height, depth));
+    return flat(FlatData.of(data), new Extent(width, height, depth));
   }
 
-  /** Views a flat array of 32-bit integer values, with 1, 2 or 4 for each element. */
+  /** Views a flat array of 32-bit integer values, with 1 to 4 for each element. */
   public static HostVolume of(int[] data, int width, int height, int depth) {
-    return flat(HostData.Flat.of(data), new Extent(width, height, depth));
+    return flat(FlatData.of(data), new Extent(width, height, depth));
   }
 
-  /** Views a flat array of FLOAT64 values, with 1, 2 or 4 for each element. */
+  /** Views a flat array of 64-bit integer values, with 1 to 4 for each element. */
+  public static HostVolume of(long[] data, int width, int height, int depth) {
+    return flat(FlatData.of(data), new Extent(width, height, depth));
+  }
+
+  /** Views a flat array of FLOAT64 values, with 1 to 4 for each element. */
   public static HostVolume of(double[] data, int width, int height, int depth) {
-    return flat(HostData.Flat.of(data), new Extent(width, height, depth));
+    return flat(FlatData.of(data), new Extent(width, height, depth));
   }
 
   /**
@@ -59,17 +64,31 @@ public final class HostVolume {
    * element type, in the byte order that it is set to.
    */
   public static HostVolume of(Buffer data, int width, int height, int depth) {
-    return flat(HostData.Flat.ofBuffer(data), new Extent(width, height, depth));
+    return flat(FlatData.ofBuffer(data), new Extent(width, height, depth));
   }
 
-  private static HostVolume flat(HostData.Flat data, Extent extent) {
-    int most = Format.MAX_CHANNELS * (data.holdsAnyType() ? Double.BYTES : 1);
-    if (!HostData.divides(data.values().remaining(), extent.elements(), most)) {
-      throw new IllegalArgumentException(
-          "%s does not fit %s (%d elements of 1, 2 or 4 channels)"
-              .formatted(data, extent, extent.elements()));
-    }
-    return new HostVolume(data, extent);
+  private static HostVolume flat(FlatData data, Extent extent) {
+    return new HostVolume(data.checkedForAnyFormat(extent), extent);
+  }
+
+  /**
+   * Views a {@code java.lang.foreign.MemorySegment}, on Java 22 and later. It may hold any element
+   * type, in native byte order, and may be larger than 2 GiB, or a mapped file.
+   *
+   * <pre>{@code
+   * volume.upload(HostVolume.ofSegment(segment, width, height, depth));
+   * }</pre>
+   *
+   * <p>A segment of a confined arena is copied by the calling thread alone, which is slower, and
+   * cannot be copied asynchronously. Use a shared, automatic or global arena for full speed.
+   *
+   * @param segment declared as an {@code Object}, so that this class still loads on Java 17
+   * @throws IllegalArgumentException if it is no segment, or its size fits no kind of element
+   * @throws UnsupportedOperationException before Java 22
+   */
+  public static HostVolume ofSegment(Object segment, int width, int height, int depth) {
+    Extent extent = new Extent(width, height, depth);
+    return new HostVolume(SegmentData.of(segment, extent), extent);
   }
 
   /**
@@ -97,7 +116,7 @@ public final class HostVolume {
 
   /** Returns the size of this view. */
   public Extent extent() {
-    return region.extent();
+    return view.region().extent();
   }
 
   /**
@@ -106,21 +125,12 @@ public final class HostVolume {
    * @throws IndexOutOfBoundsException if the box does not lie inside
    */
   public HostVolume region(int x, int y, int z, int width, int height, int depth) {
-    return new HostVolume(data, whole, region.part(x, y, z, new Extent(width, height, depth)));
+    return new HostVolume(view.part(x, y, z, new Extent(width, height, depth)));
   }
 
   /** Returns a view of a rectangle in the first slice. */
   public HostVolume region(int x, int y, int width, int height) {
     return region(x, y, 0, width, height, 1);
-  }
-
-  /** The host side of a copy with a box of the given extent and format. */
-  HostBox boxFor(Extent extent, Format format, boolean writes) {
-    if (!extent.equals(extent())) {
-      throw new IllegalArgumentException(
-          "a host volume of %s does not fit %s".formatted(extent(), extent));
-    }
-    return data.box(whole, region, format, writes);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.cuboid;
 
-import dev.cuboid.internal.launch.Signature;
-import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.launch.KernelFunction;
+import dev.cuboid.internal.queue.StreamQueue;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -27,29 +27,30 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Kernel {
   private final KernelFunction function;
-  private final GpuStream stream;
+  private final StreamQueue stream;
 
-  Kernel(KernelFunction function, GpuStream stream) {
+  Kernel(KernelFunction function, StreamQueue stream) {
     this.function = function;
     this.stream = stream;
   }
 
   /** Returns the name that this was found by. */
   public String name() {
-    return function.name;
+    return function.name();
   }
 
   /** Returns the most threads that a block of this kernel can have. */
   public int maxBlockThreads() {
-    return function.mostThreads;
+    return function.mostThreads();
   }
 
   /**
    * Returns a view of this kernel whose launches go to a stream. They refuse a grid that names
-   * another, unless one of the two is the default stream.
+   * another, unless one of the two is the default stream. For a texture or a surface whose grid
+   * names another, they are put in order with the work of that stream.
    */
   public Kernel on(GpuStream stream) {
-    return new Kernel(function, stream.checkedFor(this.stream.context, this));
+    return new Kernel(function, stream.queue.checkedFor(this.stream.context(), this));
   }
 
   /**
@@ -63,35 +64,7 @@ public final class Kernel {
   /** Launches a given grid of blocks. */
   public void launch(LaunchConfig config, @Nullable Object... arguments) {
     Objects.requireNonNull(arguments, "arguments; pass a lone null pointer as (Object) null");
-    Signature signature =
-        function.signature != null
-            ? function.signature
-            : Arguments.signatureOf(function.name, arguments);
-    try (Holds holds = stream.beginQueueing();
-        Scratch scratch = Scratch.open()) {
-      holds.add(function.program.lifetime);
-      function.prepareFor(config);
-      int size = signature.bytes();
-      long packed = scratch.allocate(size);
-      new Arguments(stream, scratch, holds).pack(function.name, signature, arguments, packed);
-      if (stream.isCapturing()) {
-        function.program.keepBindings(stream);
-      }
-      if (stream.isClear()) {
-        stream.keep(holds);
-        function.launch(config, stream, scratch, packed, size);
-      } else {
-        byte[] saved = new byte[size];
-        scratch.buffer(packed, size).get(saved);
-        stream.enqueue(holds, () -> launchLater(config, saved));
-      }
-    }
-  }
-
-  private void launchLater(LaunchConfig config, byte[] packed) {
-    try (Scratch scratch = Scratch.open()) {
-      function.launch(config, stream, scratch, scratch.bytes(packed), packed.length);
-    }
+    function.launch(stream, config, arguments);
   }
 
   @Override

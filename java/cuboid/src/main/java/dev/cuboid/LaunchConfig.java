@@ -1,6 +1,8 @@
 package dev.cuboid;
 
-import dev.cuboid.internal.launch.Blocks;
+import static dev.cuboid.internal.LaunchLimits.DEEPEST_BLOCK;
+import static dev.cuboid.internal.LaunchLimits.MOST_BLOCKS_YZ;
+
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,13 +24,26 @@ public final class LaunchConfig {
 
   /** Returns a grid of blocks, with no dynamic shared memory. */
   public static LaunchConfig of(Extent grid, Extent block) {
-    Blocks.check(grid, block);
+    if (grid.height() > MOST_BLOCKS_YZ || grid.depth() > MOST_BLOCKS_YZ) {
+      throw new IllegalArgumentException(
+          "a grid of %s blocks is over the limit of %d along y and z"
+              .formatted(grid, MOST_BLOCKS_YZ));
+    }
+    if (block.depth() > DEEPEST_BLOCK) {
+      throw new IllegalArgumentException(
+          "a block of %s threads is over the limit of %d along z".formatted(block, DEEPEST_BLOCK));
+    }
     return new LaunchConfig(grid, block, 0);
   }
 
   /** Returns the fewest blocks of a given shape that hold the threads. */
   public static LaunchConfig covering(Extent threads, Extent block) {
-    return of(Blocks.covering(threads, block), block);
+    Extent grid =
+        new Extent(
+            (threads.width() - 1) / block.width() + 1,
+            (threads.height() - 1) / block.height() + 1,
+            (threads.depth() - 1) / block.depth() + 1);
+    return of(grid, block);
   }
 
   /** Returns this with dynamic shared memory. It may be as much as the device can give a block. */

@@ -1,5 +1,8 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.memory.Format;
+import dev.cuboid.internal.memory.HostCopies;
+import dev.cuboid.internal.memory.Region;
 import dev.cuboid.internal.transfer.FileBox;
 import dev.cuboid.internal.transfer.Rows;
 import java.io.IOException;
@@ -54,7 +57,7 @@ public final class RawFile {
     return new RawFile(path, extent, new Format(type, 1), ByteOrder.LITTLE_ENDIAN, 0);
   }
 
-  /** Returns this description with 1, 2 or 4 interleaved channels. */
+  /** Returns this description with from 1 to 4 interleaved channels. */
   public RawFile withChannels(int channels) {
     return new RawFile(path, extent, new Format(format.type(), channels), byteOrder, headerBytes);
   }
@@ -192,15 +195,19 @@ public final class RawFile {
   /** Copies between a grid and a box of the file. */
   void exchange(boolean upload, FileChannel file, Grid grid, int x, int y, int z)
       throws IOException {
-    if (!grid.box.format().equals(format)) {
+    if (!grid.view.format().equals(format)) {
       throw new IllegalArgumentException(
           "%s does not have the elements of %s%s"
-              .formatted(grid, this, format.hintFor(grid.box.format())));
+              .formatted(grid, this, format.hintFor(grid.view.format())));
     }
     Rows rows = Region.all(extent).part(x, y, z, grid.extent()).rowsIn(extent, format, headerBytes);
     FileBox host = new FileBox(file, format.type().javaType(), byteOrder, rows);
     try {
-      grid.exchange(upload, host, grid.box);
+      if (upload) {
+        HostCopies.upload(host, grid.view);
+      } else {
+        HostCopies.download(grid.view, host);
+      }
     } catch (UncheckedIOException failure) {
       throw failure.getCause();
     }

@@ -1,8 +1,10 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.driver.Addressing;
+import dev.cuboid.internal.launch.SamplingRules;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,23 +28,15 @@ public final class Sampling {
     MIRROR
   }
 
-  final boolean isLinear;
-  final List<AddressMode> modes;
-  final List<Double> border;
-  final boolean normalizesCoordinates;
-  final boolean normalizesValues;
+  final SamplingRules rules;
 
   private Sampling(
       boolean isLinear,
-      List<AddressMode> modes,
+      List<Addressing> modes,
       List<Double> border,
       boolean normalizesCoordinates,
       boolean normalizesValues) {
-    this.isLinear = isLinear;
-    this.modes = modes;
-    this.border = border;
-    this.normalizesCoordinates = normalizesCoordinates;
-    this.normalizesValues = normalizesValues;
+    rules = new SamplingRules(isLinear, modes, border, normalizesCoordinates, normalizesValues);
   }
 
   /** Reads the nearest element. */
@@ -56,7 +50,7 @@ public final class Sampling {
   }
 
   private static Sampling filter(boolean isLinear) {
-    AddressMode clamp = AddressMode.CLAMP;
+    Addressing clamp = Addressing.CLAMP;
     return new Sampling(isLinear, List.of(clamp, clamp, clamp), List.of(0.0), false, false);
   }
 
@@ -67,8 +61,13 @@ public final class Sampling {
 
   /** Sets the address mode of each axis. */
   public Sampling withAddressModes(AddressMode x, AddressMode y, AddressMode z) {
+    List<Addressing> modes = Stream.of(x, y, z).map(it -> Addressing.valueOf(it.name())).toList();
     return new Sampling(
-        isLinear, List.of(x, y, z), border, normalizesCoordinates, normalizesValues);
+        rules.isLinear(),
+        modes,
+        rules.border(),
+        rules.normalizesCoordinates(),
+        rules.normalizesValues());
   }
 
   /**
@@ -77,7 +76,12 @@ public final class Sampling {
    */
   public Sampling withBorder(double... values) {
     List<Double> colour = Arrays.stream(values).boxed().toList();
-    return new Sampling(isLinear, modes, colour, normalizesCoordinates, normalizesValues)
+    return new Sampling(
+            rules.isLinear(),
+            rules.modes(),
+            colour,
+            rules.normalizesCoordinates(),
+            rules.normalizesValues())
         .withAddressMode(AddressMode.BORDER);
   }
 
@@ -86,26 +90,23 @@ public final class Sampling {
    * cuboid.cuh} still count elements.
    */
   public Sampling withNormalizedCoordinates() {
-    return new Sampling(isLinear, modes, border, true, normalizesValues);
+    return new Sampling(
+        rules.isLinear(), rules.modes(), rules.border(), true, rules.normalizesValues());
   }
 
   /** Reads 8- and 16-bit integers as floats from 0 to 1, or from -1 to 1 if they are signed. */
   public Sampling withNormalizedValues() {
-    return new Sampling(isLinear, modes, border, normalizesCoordinates, true);
+    return new Sampling(
+        rules.isLinear(), rules.modes(), rules.border(), rules.normalizesCoordinates(), true);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Sampling that
-        && isLinear == that.isLinear
-        && modes.equals(that.modes)
-        && border.equals(that.border)
-        && normalizesCoordinates == that.normalizesCoordinates
-        && normalizesValues == that.normalizesValues;
+    return other instanceof Sampling that && rules.equals(that.rules);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(isLinear, modes, border, normalizesCoordinates, normalizesValues);
+    return rules.hashCode();
   }
 }

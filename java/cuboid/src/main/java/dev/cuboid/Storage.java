@@ -18,9 +18,5 @@ public enum Storage {
    * Page-locked host memory with no padding. It is outside the Java heap, may exceed 2 GiB, and is
    * copied to and from the device with no work for the CPU.
    */
-  PINNED_HOST;
-
-  boolean isArray() {
-    return this == CUDA_ARRAY || this == LAYERED_CUDA_ARRAY;
-  }
+  PINNED_HOST
 }

@@ -1,5 +1,7 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.launch.ImageObject;
+
 /**
  * A kernel's way to read and write a CUDA array, made by {@link Grid#surface}. It is passed to a
  * {@code cuboid::Surface2D}, {@code Surface3D} or {@code SurfaceLayered}, which count elements, or
@@ -20,7 +22,7 @@ public final class Surface implements AutoCloseable {
   /** Destroys the surface, once queued work is done. The grid stays as it is. */
   @Override
   public void close() {
-    image.lifetime.close();
+    image.close();
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.launch.ImageObject;
+
 /**
  * A kernel's filtered, read-only view of a grid, made by {@link Grid#texture}. It is passed to a
  * {@code cuboid::Texture2D}, {@code Texture3D} or {@code TextureLayered}, which count elements, or
@@ -20,7 +22,7 @@ public final class Texture implements AutoCloseable {
   /** Destroys the texture, once queued work is done. The grid stays as it is. */
   @Override
   public void close() {
-    image.lifetime.close();
+    image.close();
   }
 
   @Override

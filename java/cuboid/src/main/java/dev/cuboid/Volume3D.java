@@ -1,5 +1,12 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.memory.FlatData;
+import dev.cuboid.internal.memory.Format;
+import dev.cuboid.internal.memory.GridView;
+import dev.cuboid.internal.memory.HostCopies;
+import dev.cuboid.internal.memory.NestedArrays;
+import dev.cuboid.internal.memory.Shape;
+
 /**
  * A volume on the GPU. Voxel (x, y, z) of a flat array is at {@code x + width * (y + height * z)}.
  *
@@ -13,17 +20,18 @@ package dev.cuboid;
  */
 public final class Volume3D extends Grid {
 
-  private Volume3D(Device device, Box box) {
-    super(device, box);
+  private Volume3D(Device device, GridView view, GpuStream stream) {
+    super(device, view, stream);
   }
 
-  Volume3D(Grid whole, Box box, GpuStream stream) {
-    super(whole, box, stream);
+  @Override
+  Volume3D faceOf(Device owner, GridView other, GpuStream otherStream) {
+    return new Volume3D(owner, other, otherStream);
   }
 
   /** Uploads a flat array of {@code width * height * depth} floats into new pitched memory. */
   public static Volume3D of(Device device, float[] voxels, int width, int height, int depth) {
-    return builder(device, width, height, depth).buildFrom(HostData.Flat.of(voxels));
+    return builder(device, width, height, depth).buildFrom(FlatData.of(voxels));
   }
 
   /** Uploads {@code depth} flat slices, indexed {@code [z][x + width * y]}. */
@@ -40,14 +48,52 @@ public final class Volume3D extends Grid {
     return builder(device, extent).buildFrom(NestedArrays.ofSlices(slices, extent));
   }
 
+  /** Uploads a flat array of FLOAT64 values into new pitched memory. */
+  public static Volume3D of(Device device, double[] voxels, int width, int height, int depth) {
+    return ofFlat(device, voxels, new Extent(width, height, depth), ElementType.FLOAT64);
+  }
+
+  /** Uploads a flat array into new pitched memory, as UINT8 or INT8. */
+  public static Volume3D of(
+      Device device, byte[] voxels, int width, int height, int depth, ElementType type) {
+    return ofFlat(device, voxels, new Extent(width, height, depth), type);
+  }
+
+  /** Uploads a flat array into new pitched memory, as UINT16, INT16 or FLOAT16. */
+  public static Volume3D of(
+      Device device, short[] voxels, int width, int height, int depth, ElementType type) {
+    return ofFlat(device, voxels, new Extent(width, height, depth), type);
+  }
+
+  /** Uploads a flat array into new pitched memory, as UINT32 or INT32. */
+  public static Volume3D of(
+      Device device, int[] voxels, int width, int height, int depth, ElementType type) {
+    return ofFlat(device, voxels, new Extent(width, height, depth), type);
+  }
+
+  /** Uploads a flat array into new pitched memory, as UINT64 or INT64. */
+  public static Volume3D of(
+      Device device, long[] voxels, int width, int height, int depth, ElementType type) {
+    return ofFlat(device, voxels, new Extent(width, height, depth), type);
+  }
+
+  private static Volume3D ofFlat(Device device, Object array, Extent extent, ElementType type) {
+    return builder(device, extent).withElementType(type).buildFrom(FlatData.of(array));
+  }
+
   /** Returns a volume of float zeros in pitched memory. */
   public static Volume3D zeros(Device device, int width, int height, int depth) {
     return builder(device, width, height, depth).build();
   }
 
+  /** Returns zeros of any type in pitched memory. */
+  public static Volume3D zeros(Device device, int width, int height, int depth, ElementType type) {
+    return builder(device, width, height, depth).withElementType(type).build();
+  }
+
   /** Returns zeros with the device, extent, type, channels and storage of another volume. */
   public static Volume3D like(Volume3D other) {
-    return builder(other.device(), other.shape(other.storage())).build();
+    return like(other, other.elementType());
   }
 
   /** Starts a volume of any type, channels and storage. */
@@ -70,12 +116,17 @@ public final class Volume3D extends Grid {
    * @throws IndexOutOfBoundsException if the box does not lie inside
    */
   public Volume3D region(int x, int y, int z, int width, int height, int depth) {
-    return new Volume3D(this, box.part(x, y, z, new Extent(width, height, depth)), stream());
+    return region(x, y, z, new Extent(width, height, depth));
+  }
+
+  @Override
+  public Volume3D region(int x, int y, int z, Extent extent) {
+    return new Volume3D(device(), view.part(x, y, z, extent), stream());
   }
 
   /** Returns a view of the slice at {@code z}. It shares this volume's memory. */
   public Array2D slice(int z) {
-    return new Array2D(this, box.part(0, 0, z, new Extent(width(), height())), stream());
+    return new Array2D(device(), view.slice(z), stream());
   }
 
   /**
@@ -83,22 +134,22 @@ public final class Volume3D extends Grid {
    * {@link HostVolume}.
    */
   public void upload(float[][] slices) {
-    exchange(true, NestedArrays.ofSlices(slices, extent()));
+    uploadFrom(whole(NestedArrays.ofSlices(slices, extent())));
   }
 
   /** Sets all elements from slices of rows, indexed {@code [z][y][x]}. */
   public void upload(float[][][] slices) {
-    exchange(true, NestedArrays.ofSlices(slices, extent()));
+    uploadFrom(whole(NestedArrays.ofSlices(slices, extent())));
   }
 
   /** Copies all elements into flat slices, indexed {@code [z][x + width * y]}. */
   public void download(float[][] slices) {
-    exchange(false, NestedArrays.ofSlices(slices, extent()));
+    downloadInto(whole(NestedArrays.ofSlices(slices, extent())));
   }
 
   /** Copies all elements into slices of rows, indexed {@code [z][y][x]}. */
   public void download(float[][][] slices) {
-    exchange(false, NestedArrays.ofSlices(slices, extent()));
+    downloadInto(whole(NestedArrays.ofSlices(slices, extent())));
   }
 
   /** Returns one element of a one-channel volume. Each call is a copy from the device. */
@@ -108,7 +159,7 @@ public final class Volume3D extends Grid {
 
   /** Returns one channel of one element. */
   public double getChannel(int x, int y, int z, int channel) {
-    return read(x, y, z, channel);
+    return HostCopies.read(view, x, y, z, channel);
   }
 
   /** Sets one element, with values as for {@link #fill(double, double...)}. */
@@ -123,11 +174,11 @@ public final class Volume3D extends Grid {
 
   @Override
   public Volume3D on(GpuStream stream) {
-    return new Volume3D(this, box, stream);
+    return new Volume3D(device(), view.on(stream.queue), stream);
   }
 
   @Override
   public Volume3D copy(Storage storage) {
-    return builder(device(), shape(storage)).buildWith(this::copyTo);
+    return builder(device(), view.shape().with(storage)).buildWith(this::copyTo);
   }
 }

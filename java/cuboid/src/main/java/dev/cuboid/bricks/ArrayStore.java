@@ -52,11 +52,14 @@ final class ArrayStore extends SizedStore {
       return HostVolume.of(shorts, width, height, depth);
     } else if (array instanceof int[] ints) {
       return HostVolume.of(ints, width, height, depth);
+    } else if (array instanceof long[] longs) {
+      return HostVolume.of(longs, width, height, depth);
     } else if (array instanceof double[] doubles) {
       return HostVolume.of(doubles, width, height, depth);
     }
     throw new IllegalArgumentException(
-        array.getClass().getSimpleName() + " is not an array of byte, short, int, float or double");
+        array.getClass().getSimpleName()
+            + " is not an array of byte, short, int, long, float or double");
   }
 
   static ArrayStore sliced(Object[] slices, Extent extent, ElementType type, int channels) {

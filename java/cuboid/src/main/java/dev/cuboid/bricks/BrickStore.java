@@ -81,7 +81,7 @@ public interface BrickStore {
   /** Returns the type of each channel. */
   ElementType elementType();
 
-  /** Returns the number of values in an element: 1, 2 or 4. */
+  /** Returns the number of values in an element, from 1 to 4. */
   default int channels() {
     return 1;
   }

@@ -18,8 +18,8 @@ record Operand(boolean is3D, ElementType type, int channels, Halo halo, Storage 
   Operand {
     Objects.requireNonNull(type, "type");
     Objects.requireNonNull(storage, "storage");
-    if (channels != 1 && channels != 2 && channels != 4) {
-      throw new IllegalArgumentException("an element has 1, 2 or 4 channels, not " + channels);
+    if (channels < 1 || channels > 4) {
+      throw new IllegalArgumentException("an element has from 1 to 4 channels, not " + channels);
     }
     halo = new Halo(halo.x(), halo.y(), is3D ? halo.z() : 0);
   }

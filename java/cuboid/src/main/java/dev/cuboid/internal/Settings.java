@@ -76,6 +76,12 @@ public final class Settings {
     return (long) integer("cuboid.transfer.pinnedMiB", 128, 8, 65536) << 20;
   }
 
+  /** The most idle memory that the cache of temporaries keeps, given what a device has in all. */
+  public static long temporariesBytes(long deviceBytes) {
+    int half = (int) ((deviceBytes / 2) >> 20);
+    return (long) integer("cuboid.temporaries.maxMiB", half, 0, 999_999_999) << 20;
+  }
+
   public static int emulatorDevices() {
     return integer("cuboid.emulator.devices", 1, 0, MOST_EMULATED_DEVICES);
   }

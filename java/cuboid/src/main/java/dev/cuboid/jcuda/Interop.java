@@ -1,6 +1,6 @@
 package dev.cuboid.jcuda;
 
-import dev.cuboid.internal.raw.Target;
+import dev.cuboid.internal.pointer.Target;
 
 /**
  * Converts the raw layer's pointers and handles to and from plain numbers, which is how they pass

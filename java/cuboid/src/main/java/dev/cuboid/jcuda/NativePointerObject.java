@@ -1,13 +1,15 @@
 package dev.cuboid.jcuda;
 
-import dev.cuboid.internal.raw.Pointers;
-import dev.cuboid.internal.raw.Target;
+import dev.cuboid.internal.pointer.Pointers;
+import dev.cuboid.internal.pointer.Target;
 import org.jspecify.annotations.Nullable;
 
 /** A native pointer or handle. It starts null, and calls that produce one write it in place. */
 public abstract class NativePointerObject {
   static {
-    Pointers.install(object -> object.target, (object, target) -> object.target = target);
+    Pointers.install(
+        object -> ((NativePointerObject) object).target,
+        (object, target) -> ((NativePointerObject) object).target = target);
   }
 
   Target target;

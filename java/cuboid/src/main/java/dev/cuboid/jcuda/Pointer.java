@@ -1,7 +1,7 @@
 package dev.cuboid.jcuda;
 
-import dev.cuboid.internal.raw.PointerTable;
-import dev.cuboid.internal.raw.Target;
+import dev.cuboid.internal.pointer.PointerTable;
+import dev.cuboid.internal.pointer.Target;
 import dev.cuboid.internal.transfer.Buffers;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;

@@ -3,7 +3,7 @@ package dev.cuboid.ops;
 import dev.cuboid.Extent;
 import dev.cuboid.Grid;
 import dev.cuboid.Storage;
-import dev.cuboid.internal.Streams;
+import dev.cuboid.internal.launch.Faces;
 
 /** What the operations ask about their grids, and what they demand of them. */
 final class Operands {
@@ -33,7 +33,8 @@ final class Operands {
               .formatted(in.device(), out.device()));
     }
     if (namesStream(in) && namesStream(out) && !in.stream().equals(out.stream())) {
-      throw new IllegalArgumentException(Streams.conflict("the input and the output"));
+      Faces.requireGrid(in).stream()
+          .requireOrderedWith(Faces.requireGrid(out).stream(), "the input and the output");
     }
     requireWithinLimit(in);
     requireWithinLimit(out);

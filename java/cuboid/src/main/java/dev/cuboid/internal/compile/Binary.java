@@ -1,7 +1,7 @@
 package dev.cuboid.internal.compile;
 
-import dev.cuboid.internal.launch.Parameter;
-import dev.cuboid.internal.launch.Signature;
+import dev.cuboid.internal.signature.Parameter;
+import dev.cuboid.internal.signature.Signature;
 import java.util.List;
 import java.util.Map;
 

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
-import dev.cuboid.internal.launch.Element;
-import dev.cuboid.internal.launch.Field;
-import dev.cuboid.internal.launch.Kind;
-import dev.cuboid.internal.launch.Parameter;
-import dev.cuboid.internal.launch.Signature;
+import dev.cuboid.internal.signature.Element;
+import dev.cuboid.internal.signature.Field;
+import dev.cuboid.internal.signature.Kind;
+import dev.cuboid.internal.signature.Parameter;
+import dev.cuboid.internal.signature.Signature;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

@@ -1,8 +1,6 @@
 package dev.cuboid.internal.compile;
 
 import dev.cuboid.internal.Settings;
-import dev.cuboid.internal.launch.Parameter;
-import dev.cuboid.internal.launch.Signature;
 import dev.cuboid.internal.nvrtc.Architecture;
 import dev.cuboid.internal.nvrtc.Compiled;
 import dev.cuboid.internal.nvrtc.CudaCompiler;
@@ -10,6 +8,8 @@ import dev.cuboid.internal.nvrtc.LegacyTextures;
 import dev.cuboid.internal.nvrtc.NvrtcException;
 import dev.cuboid.internal.nvrtc.Source;
 import dev.cuboid.internal.nvrtc.StandInHeaders;
+import dev.cuboid.internal.signature.Parameter;
+import dev.cuboid.internal.signature.Signature;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

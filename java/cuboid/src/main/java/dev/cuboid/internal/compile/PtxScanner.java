@@ -1,9 +1,9 @@
 package dev.cuboid.internal.compile;
 
 import dev.cuboid.Extent;
-import dev.cuboid.internal.launch.Kind;
-import dev.cuboid.internal.launch.Parameter;
-import dev.cuboid.internal.launch.Signature;
+import dev.cuboid.internal.signature.Kind;
+import dev.cuboid.internal.signature.Parameter;
+import dev.cuboid.internal.signature.Signature;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -1,12 +1,12 @@
 package dev.cuboid.internal.compile;
 
 import dev.cuboid.ElementType;
-import dev.cuboid.internal.launch.Element;
-import dev.cuboid.internal.launch.Field;
-import dev.cuboid.internal.launch.Kind;
-import dev.cuboid.internal.launch.Parameter;
-import dev.cuboid.internal.launch.Signature;
 import dev.cuboid.internal.nvrtc.Source;
+import dev.cuboid.internal.signature.Element;
+import dev.cuboid.internal.signature.Field;
+import dev.cuboid.internal.signature.Kind;
+import dev.cuboid.internal.signature.Parameter;
+import dev.cuboid.internal.signature.Signature;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.PrimitiveIterator;

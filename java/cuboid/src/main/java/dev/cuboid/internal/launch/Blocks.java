@@ -1,11 +1,12 @@
 package dev.cuboid.internal.launch;
 
+import static dev.cuboid.internal.LaunchLimits.DEEPEST_BLOCK;
+import static dev.cuboid.internal.LaunchLimits.MOST_BLOCKS_YZ;
+
 import dev.cuboid.Extent;
 
-/** Chooses and checks the shape of a launch. The limits are those of every device since 2012. */
+/** Chooses the shape of a block. */
 public final class Blocks {
-  private static final int MOST_BLOCKS_YZ = 65_535;
-  private static final int DEEPEST_BLOCK = 64;
   private static final int USUAL_THREADS = 256;
   private static final int WARP = 32;
 
@@ -28,27 +29,6 @@ public final class Blocks {
     x = Math.min(powerOfTwoFor(threads.width()), total / (y * z));
     z = Math.min(Math.min(powerOfTwoFor(threads.depth()), DEEPEST_BLOCK), total / (x * y));
     return new Extent(x, y, z);
-  }
-
-  /** The fewest blocks that hold the threads. */
-  public static Extent covering(Extent threads, Extent block) {
-    return new Extent(
-        divideUp(threads.width(), block.width()),
-        divideUp(threads.height(), block.height()),
-        divideUp(threads.depth(), block.depth()));
-  }
-
-  /** Throws if no kernel could be launched in this shape. */
-  public static void check(Extent grid, Extent block) {
-    if (grid.height() > MOST_BLOCKS_YZ || grid.depth() > MOST_BLOCKS_YZ) {
-      throw new IllegalArgumentException(
-          "a grid of %s blocks is over the limit of %d along y and z"
-              .formatted(grid, MOST_BLOCKS_YZ));
-    }
-    if (block.depth() > DEEPEST_BLOCK) {
-      throw new IllegalArgumentException(
-          "a block of %s threads is over the limit of %d along z".formatted(block, DEEPEST_BLOCK));
-    }
   }
 
   private static int divideUp(int count, int step) {

@@ -1,6 +1,7 @@
 package dev.cuboid.internal.launch;
 
 import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.signature.Field;
 
 /** Writes values that outlast a launch, and therefore cannot point to objects. */
 public final class PlainValueWriter extends ValueWriter {

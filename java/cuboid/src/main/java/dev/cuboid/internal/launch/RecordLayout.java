@@ -2,10 +2,7 @@ package dev.cuboid.internal.launch;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import dev.cuboid.DeviceBuffer;
-import dev.cuboid.Grid;
-import dev.cuboid.Surface;
-import dev.cuboid.Texture;
+import dev.cuboid.internal.signature.Field;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
@@ -47,16 +44,12 @@ record RecordLayout(List<Component> components, int alignment) {
   static @Nullable Field fieldOf(Class<?> type) {
     if (type.isRecord() || type.isArray()) {
       return null;
-    } else if (type.isPrimitive()) {
-      return PRIMITIVES.get(type);
-    } else if (type == DeviceBuffer.class) {
-      return Field.POINTER;
-    } else if (Grid.class.isAssignableFrom(type)) {
-      return Field.VIEW;
-    } else if (type == Texture.class || type == Surface.class) {
-      return Field.IMAGE;
     }
-    throw new IllegalArgumentException("a struct cannot hold a " + type.getTypeName());
+    Field field = type.isPrimitive() ? PRIMITIVES.get(type) : Faces.fieldOf(type);
+    if (field == null) {
+      throw new IllegalArgumentException("a struct cannot hold a " + type.getTypeName());
+    }
+    return field;
   }
 
   static int alignmentOf(Class<?> type, List<Class<?>> enclosing) {

@@ -2,6 +2,7 @@ package dev.cuboid.internal.launch;
 
 import dev.cuboid.internal.launch.RecordLayout.Component;
 import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.signature.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

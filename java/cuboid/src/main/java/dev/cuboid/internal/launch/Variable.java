@@ -1,6 +1,9 @@
 package dev.cuboid.internal.launch;
 
 import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.signature.Field;
+import dev.cuboid.internal.signature.Kind;
+import dev.cuboid.internal.signature.Parameter;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;

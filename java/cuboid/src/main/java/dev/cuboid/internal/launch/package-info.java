@@ -1,4 +1,4 @@
-/** What a kernel takes, and how Java's values are laid out for it. */
+/** Loaded programs, their kernels and textures, and how Java values become kernel arguments. */
 @NullMarked
 package dev.cuboid.internal.launch;
 

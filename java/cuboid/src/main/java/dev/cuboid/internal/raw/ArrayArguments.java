@@ -1,5 +1,6 @@
 package dev.cuboid.internal.raw;
 
+import dev.cuboid.internal.pointer.HeapArray;
 import org.jspecify.annotations.Nullable;
 
 /** Passes arrays of numbers, which is also how scalar outputs come back. */

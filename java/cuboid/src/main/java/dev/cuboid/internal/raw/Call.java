@@ -2,6 +2,8 @@ package dev.cuboid.internal.raw;
 
 import dev.cuboid.internal.natives.NativeLibrary;
 import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.pointer.NativeBlock;
+import dev.cuboid.internal.pointer.Target;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
 import java.util.ArrayList;
@@ -79,6 +81,32 @@ public final class Call implements AutoCloseable {
       afterwards.get(i).run();
     }
     return result;
+  }
+
+  /**
+   * Throws if the memory is known, and an access of this many bytes from a target is not allowed.
+   */
+  public void check(Target target, long bytes, Access access, String argument) {
+    hold(target, argument);
+    if (access != Access.IN && target.memory() instanceof NativeBlock block && block.isReadOnly()) {
+      throw refusal(argument, "points at a read-only buffer");
+    }
+    if (!target.hasRoomFor(bytes)) {
+      throw refusal(argument, target.shortfall(bytes));
+    }
+  }
+
+  /** Throws if a target's memory has been freed, and keeps a direct buffer alive for the call. */
+  void hold(Target target, String argument) {
+    if (target.memory() instanceof NativeBlock block) {
+      if (block.isFreed()) {
+        throw new IllegalStateException(describe(argument, "points at freed memory"));
+      }
+      Buffer owner = block.owner();
+      if (owner != null) {
+        keep(owner);
+      }
+    }
   }
 
   /** An exception whose message names this call and the argument. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cuboid.internal.natives.NativeMemory;
 import dev.cuboid.internal.natives.Upcalls;
+import dev.cuboid.internal.pointer.Pointers;
 import dev.cuboid.jcuda.Interop;
 import dev.cuboid.jcuda.NativePointerObject;
 import dev.cuboid.jcuda.driver.CUasyncCallback;

@@ -1,6 +1,7 @@
 package dev.cuboid.internal.raw;
 
 import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.pointer.Pointers;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUDA_MEMCPY2D;
 import dev.cuboid.jcuda.driver.CUDA_MEMCPY3D;

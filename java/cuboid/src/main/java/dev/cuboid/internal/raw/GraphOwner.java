@@ -9,6 +9,7 @@ import static dev.cuboid.internal.natives.CuConst.CU_USER_OBJECT_NO_DESTRUCTOR_S
 import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.natives.Scratch;
 import dev.cuboid.internal.natives.Upcalls;
+import dev.cuboid.internal.pointer.Pointers;
 import dev.cuboid.jcuda.driver.CUgraph;
 import dev.cuboid.jcuda.driver.CUgraphExec;
 import dev.cuboid.jcuda.driver.CUgraphNode;

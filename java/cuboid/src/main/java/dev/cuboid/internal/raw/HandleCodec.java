@@ -1,6 +1,8 @@
 package dev.cuboid.internal.raw;
 
 import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.pointer.Pointers;
+import dev.cuboid.internal.pointer.Target;
 import dev.cuboid.jcuda.NativePointerObject;
 import dev.cuboid.jcuda.Pointer;
 import java.util.function.Supplier;

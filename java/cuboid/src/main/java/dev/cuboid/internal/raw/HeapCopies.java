@@ -5,6 +5,7 @@ import static dev.cuboid.internal.natives.CuConst.CUDA_SUCCESS;
 import static dev.cuboid.internal.natives.CuConst.CU_MEMORYTYPE_HOST;
 
 import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.pointer.Pointers;
 import dev.cuboid.internal.transfer.HostBox;
 import dev.cuboid.internal.transfer.Transfers;
 import dev.cuboid.jcuda.Interop;

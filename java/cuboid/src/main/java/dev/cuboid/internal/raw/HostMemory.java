@@ -5,6 +5,9 @@ import static dev.cuboid.internal.natives.CuConst.CU_POINTER_ATTRIBUTE_MEMORY_TY
 
 import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.pointer.NativeBlock;
+import dev.cuboid.internal.pointer.Pointers;
+import dev.cuboid.internal.pointer.Target;
 import dev.cuboid.jcuda.NativePointerObject;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUdevice;

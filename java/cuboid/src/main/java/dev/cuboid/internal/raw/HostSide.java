@@ -2,6 +2,9 @@ package dev.cuboid.internal.raw;
 
 import static dev.cuboid.internal.natives.CuConst.CU_MEMORYTYPE_HOST;
 
+import dev.cuboid.internal.pointer.HeapArray;
+import dev.cuboid.internal.pointer.Pointers;
+import dev.cuboid.internal.pointer.Target;
 import dev.cuboid.internal.transfer.Buffers;
 import dev.cuboid.internal.transfer.HostBox;
 import dev.cuboid.internal.transfer.Rows;
@@ -94,7 +97,7 @@ record HostSide(
     if (end < 0) {
       throw call.refusal(name(), "has a negative or overflowing size in " + copy);
     }
-    start.check(call, end, access, name());
+    call.check(start, end, access, name());
     return end;
   }
 

@@ -8,6 +8,9 @@ import static dev.cuboid.internal.natives.CuConst.CU_JIT_THREADS_PER_BLOCK;
 import static dev.cuboid.internal.natives.CuConst.CU_JIT_WALL_TIME;
 
 import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.pointer.PointerTable;
+import dev.cuboid.internal.pointer.Pointers;
+import dev.cuboid.internal.pointer.Target;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUjit_option;
 import dev.cuboid.jcuda.driver.JITOptions;
@@ -113,7 +116,7 @@ public final class JitArguments {
       return;
     }
     ArrayArguments.checkLength(call, keys.length, count, "options");
-    table.check(call, (long) count * Long.BYTES, Access.IN, "optionValues");
+    call.check(table, (long) count * Long.BYTES, Access.IN, "optionValues");
     Map<Integer, Target> targets = new HashMap<>();
     for (int i = 0; i < count; i++) {
       targets.put(keys[i], Pointers.target(PointerTables.element(call, table, i)));
@@ -127,7 +130,7 @@ public final class JitArguments {
                 "is passed by value; JITOptions does that for you");
           }
           Target log = targets.getOrDefault(logKey, Target.NULL);
-          log.check(call, size.address(), Access.OUT, CUjit_option.stringFor(logKey));
+          call.check(log, size.address(), Access.OUT, CUjit_option.stringFor(logKey));
         });
   }
 }

@@ -10,6 +10,10 @@ import static dev.cuboid.internal.natives.CuConst.CU_LAUNCH_PARAM_END;
 import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.natives.NativeMemory;
 import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.pointer.HeapArray;
+import dev.cuboid.internal.pointer.PointerTable;
+import dev.cuboid.internal.pointer.Pointers;
+import dev.cuboid.internal.pointer.Target;
 import dev.cuboid.jcuda.NativePointerObject;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
@@ -85,7 +89,7 @@ public final class KernelArguments {
     Scratch scratch = call.scratch();
     Object array = target.memory() instanceof HeapArray heap ? heap.array() : null;
     if (size == Long.BYTES && target.memory() instanceof PointerTable table) {
-      scratch.putLong(slot, PointerTables.valueOf(call, table.elements()[0]));
+      scratch.putLong(slot, PointerTables.valueOf(call, (NativePointerObject) table.elements()[0]));
     } else if (size == Integer.BYTES && array instanceof int[] ints) {
       scratch.putInt(slot, ints[0]);
     } else if (size == Float.BYTES && array instanceof float[] floats) {
@@ -151,7 +155,7 @@ public final class KernelArguments {
       call.scratch().putLong(staged + (long) i * Long.BYTES, key);
       call.scratch().putLong(staged + (i + 1L) * Long.BYTES, value);
     }
-    buffer.check(call, size, Access.IN, "the buffer in extra");
+    call.check(buffer, size, Access.IN, "the buffer in extra");
     return staged;
   }
 

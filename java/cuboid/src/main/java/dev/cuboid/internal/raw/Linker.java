@@ -1,6 +1,9 @@
 package dev.cuboid.internal.raw;
 
 import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.pointer.NativeBlock;
+import dev.cuboid.internal.pointer.Pointers;
+import dev.cuboid.internal.pointer.Target;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUlinkState;
 import dev.cuboid.jcuda.driver.JITOptions;

@@ -4,6 +4,8 @@ import static dev.cuboid.internal.natives.CuConst.CU_LIBRARY_BINARY_IS_PRESERVED
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.pointer.Pointers;
+import dev.cuboid.internal.pointer.Target;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUmodule;
 import dev.cuboid.jcuda.driver.JITOptions;

@@ -1,6 +1,10 @@
 package dev.cuboid.internal.raw;
 
 import dev.cuboid.internal.natives.NativeMemory;
+import dev.cuboid.internal.pointer.HeapArray;
+import dev.cuboid.internal.pointer.PointerTable;
+import dev.cuboid.internal.pointer.Pointers;
+import dev.cuboid.internal.pointer.Target;
 import dev.cuboid.jcuda.NativePointerObject;
 import dev.cuboid.jcuda.Pointer;
 import java.nio.ByteBuffer;
@@ -23,13 +27,13 @@ public final class PointerArguments {
   }
 
   static long bytes(Call call, Target target, long bytes, Access access, String argument) {
-    target.check(call, bytes, access, argument);
+    call.check(target, bytes, access, argument);
     return target.isOnHeap() ? stageHeap(call, target, bytes, 0, access) : target.address();
   }
 
   /** For a call that reads this many bytes, and might look for a zero byte after them. */
   static long terminated(Call call, Target target, long bytes, String argument) {
-    target.check(call, bytes, Access.IN, argument);
+    call.check(target, bytes, Access.IN, argument);
     return target.memory() == null ? target.address() : stage(call, target, bytes, 1);
   }
 
@@ -43,7 +47,7 @@ public final class PointerArguments {
       return target.address();
     }
     int size = (int) Math.min(target.remaining(), LARGEST_VALUE);
-    target.check(call, Math.max(size, 1), Access.IN, argument);
+    call.check(target, Math.max(size, 1), Access.IN, argument);
     if (target.memory() instanceof PointerTable) {
       long staged = call.scratch().allocate(2 * LARGEST_VALUE);
       call.afterwards(() -> checkNothingBeyond(call, staged, size, argument));
@@ -70,7 +74,7 @@ public final class PointerArguments {
     if (end == 0) {
       return;
     }
-    target.check(call, end, Access.OUT, argument);
+    call.check(target, end, Access.OUT, argument);
     ByteBuffer changed = call.scratch().buffer(staged, end);
     if (target.memory() instanceof HeapArray heap) {
       heap.write(target.offset(), changed);
@@ -95,7 +99,7 @@ public final class PointerArguments {
   /** For an address that outlives the call, through which the driver reaches this many bytes. */
   public static long kept(Call call, Pointer pointer, long bytes, Access access, String argument) {
     long address = kept(call, pointer, argument);
-    Pointers.target(pointer).check(call, bytes, access, argument);
+    call.check(Pointers.target(pointer), bytes, access, argument);
     return address;
   }
 
@@ -107,7 +111,7 @@ public final class PointerArguments {
               + target
               + "), but the driver needs a fixed address; use pinned memory or a direct buffer");
     }
-    target.hold(call, argument);
+    call.hold(target, argument);
     return target.address();
   }
 

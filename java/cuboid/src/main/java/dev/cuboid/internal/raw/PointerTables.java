@@ -1,5 +1,9 @@
 package dev.cuboid.internal.raw;
 
+import dev.cuboid.internal.pointer.NativeBlock;
+import dev.cuboid.internal.pointer.PointerTable;
+import dev.cuboid.internal.pointer.Pointers;
+import dev.cuboid.internal.pointer.Target;
 import dev.cuboid.jcuda.NativePointerObject;
 import dev.cuboid.jcuda.Pointer;
 import java.util.Objects;
@@ -42,7 +46,7 @@ public final class PointerTables {
     if (!(target.memory() instanceof PointerTable)) {
       return PointerArguments.bytes(call, target, bytes, Access.IN_OUT, argument);
     }
-    target.check(call, bytes, Access.IN, argument);
+    call.check(target, bytes, Access.IN, argument);
     // The extra element ends tables that the driver reads up to a null.
     long staged = call.scratch().allocate(bytes + Long.BYTES);
     fill(call, target, (int) count, staged, Access.IN_OUT, stager);
@@ -91,7 +95,7 @@ public final class PointerTables {
           "a pointer to pointers", "has the offset " + table.offset() + ", not a multiple of 8");
     }
     PointerTable memory = (PointerTable) Objects.requireNonNull(table.memory());
-    return memory.elements()[(int) (table.offset() / Long.BYTES) + index];
+    return (NativePointerObject) memory.elements()[(int) (table.offset() / Long.BYTES) + index];
   }
 
   static void writeBack(Call call, @Nullable NativePointerObject element, long before, long after) {

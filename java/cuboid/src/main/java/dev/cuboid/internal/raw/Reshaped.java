@@ -1,6 +1,8 @@
 package dev.cuboid.internal.raw;
 
 import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.pointer.Pointers;
+import dev.cuboid.internal.pointer.Target;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUDA_EXT_SEM_SIGNAL_NODE_PARAMS;
 import dev.cuboid.jcuda.driver.CUDA_EXT_SEM_WAIT_NODE_PARAMS;

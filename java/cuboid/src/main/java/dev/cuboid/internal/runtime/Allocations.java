@@ -4,9 +4,9 @@ import static dev.cuboid.internal.natives.CuConst.CU_POINTER_ATTRIBUTE_DEVICE_OR
 import static dev.cuboid.internal.natives.CuConst.CU_POINTER_ATTRIBUTE_DEVICE_POINTER;
 import static dev.cuboid.internal.natives.CuConst.CU_POINTER_ATTRIBUTE_IS_MANAGED;
 import static dev.cuboid.internal.natives.CuConst.CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+import static dev.cuboid.internal.natives.RuntimeConst.cudaInvalidDeviceId;
 import static dev.cuboid.internal.runtime.Failure.check;
 import static dev.cuboid.internal.runtime.Failure.require;
-import static dev.cuboid.jcuda.runtime.JCuda.cudaInvalidDeviceId;
 import static dev.cuboid.jcuda.runtime.cudaError.cudaErrorInvalidValue;
 import static dev.cuboid.jcuda.runtime.cudaError.cudaErrorMemoryAllocation;
 import static dev.cuboid.jcuda.runtime.cudaError.cudaSuccess;
@@ -14,13 +14,14 @@ import static dev.cuboid.jcuda.runtime.cudaMemoryType.cudaMemoryTypeDevice;
 import static dev.cuboid.jcuda.runtime.cudaMemoryType.cudaMemoryTypeManaged;
 import static dev.cuboid.jcuda.runtime.cudaMemoryType.cudaMemoryTypeUnregistered;
 
+import dev.cuboid.internal.SpareMemory;
 import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.pointer.Pointers;
 import dev.cuboid.internal.raw.Access;
 import dev.cuboid.internal.raw.ArrayArguments;
 import dev.cuboid.internal.raw.Call;
 import dev.cuboid.internal.raw.HandleCodec;
 import dev.cuboid.internal.raw.HostMemory;
-import dev.cuboid.internal.raw.Pointers;
 import dev.cuboid.jcuda.Interop;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.runtime.cudaExtent;
@@ -36,7 +37,7 @@ public final class Allocations {
 
   public static int cudaMalloc(Call call, Pointer result, long bytes) {
     long slot = HandleCodec.output(call, result);
-    return bytes == 0 ? cudaSuccess : Cu.cuMemAlloc_v2(slot, bytes);
+    return bytes == 0 ? cudaSuccess : SpareMemory.callWithRoom(() -> Cu.cuMemAlloc_v2(slot, bytes));
   }
 
   public static int cudaMallocManaged(Call call, Pointer result, long bytes, int flags) {
@@ -77,7 +78,8 @@ public final class Allocations {
       call.scratch().putLong(pitchSlot, 0);
       return cudaSuccess;
     }
-    return Cu.cuMemAllocPitch_v2(slot, pitchSlot, widthBytes, rows, PITCH_ELEMENT_BYTES);
+    return SpareMemory.callWithRoom(
+        () -> Cu.cuMemAllocPitch_v2(slot, pitchSlot, widthBytes, rows, PITCH_ELEMENT_BYTES));
   }
 
   /** Maps an OpenGL buffer. The driver also gives its size, which the runtime drops. */

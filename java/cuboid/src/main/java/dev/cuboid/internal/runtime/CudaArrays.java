@@ -1,19 +1,20 @@
 package dev.cuboid.internal.runtime;
 
+import static dev.cuboid.internal.natives.RuntimeConst.cudaArrayCubemap;
+import static dev.cuboid.internal.natives.RuntimeConst.cudaArrayLayered;
 import static dev.cuboid.internal.runtime.Failure.require;
-import static dev.cuboid.jcuda.runtime.JCuda.cudaArrayCubemap;
-import static dev.cuboid.jcuda.runtime.JCuda.cudaArrayLayered;
 import static dev.cuboid.jcuda.runtime.cudaError.cudaErrorInvalidResourceHandle;
 import static dev.cuboid.jcuda.runtime.cudaError.cudaErrorInvalidValue;
 import static dev.cuboid.jcuda.runtime.cudaError.cudaSuccess;
 
+import dev.cuboid.internal.SpareMemory;
 import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.pointer.Pointers;
 import dev.cuboid.internal.raw.Access;
 import dev.cuboid.internal.raw.ArrayArguments;
 import dev.cuboid.internal.raw.Call;
 import dev.cuboid.internal.raw.Codecs;
 import dev.cuboid.internal.raw.HandleCodec;
-import dev.cuboid.internal.raw.Pointers;
 import dev.cuboid.jcuda.driver.CUDA_ARRAY3D_DESCRIPTOR;
 import dev.cuboid.jcuda.runtime.cudaArray;
 import dev.cuboid.jcuda.runtime.cudaChannelFormatDesc;
@@ -39,7 +40,8 @@ public final class CudaArrays {
   public static int cudaMalloc3DArray(
       Call call, cudaArray result, cudaChannelFormatDesc element, cudaExtent extent, int flags) {
     long slot = HandleCodec.output(call, result);
-    return Cu.cuArray3DCreate_v2(slot, descriptor(call, element, extent, flags));
+    long descriptor = descriptor(call, element, extent, flags);
+    return SpareMemory.callWithRoom(() -> Cu.cuArray3DCreate_v2(slot, descriptor));
   }
 
   public static int cudaMallocMipmappedArray(
@@ -50,7 +52,8 @@ public final class CudaArrays {
       int levels,
       int flags) {
     long slot = HandleCodec.output(call, result);
-    return Cu.cuMipmappedArrayCreate(slot, descriptor(call, element, extent, flags), levels);
+    long descriptor = descriptor(call, element, extent, flags);
+    return SpareMemory.callWithRoom(() -> Cu.cuMipmappedArrayCreate(slot, descriptor, levels));
   }
 
   private static long descriptor(

@@ -1,9 +1,9 @@
 package dev.cuboid.internal.runtime;
 
+import static dev.cuboid.internal.natives.RuntimeConst.cudaDeviceMapHost;
+import static dev.cuboid.internal.natives.RuntimeConst.cudaInitDeviceFlagsAreValid;
 import static dev.cuboid.internal.runtime.Failure.check;
 import static dev.cuboid.internal.runtime.Failure.require;
-import static dev.cuboid.jcuda.runtime.JCuda.cudaDeviceMapHost;
-import static dev.cuboid.jcuda.runtime.JCuda.cudaInitDeviceFlagsAreValid;
 import static dev.cuboid.jcuda.runtime.cudaError.cudaErrorInvalidValue;
 import static dev.cuboid.jcuda.runtime.cudaError.cudaSuccess;
 

@@ -112,9 +112,9 @@ import static dev.cuboid.internal.natives.CuConst.CU_DEVICE_ATTRIBUTE_TOTAL_CONS
 import static dev.cuboid.internal.natives.CuConst.CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING;
 import static dev.cuboid.internal.natives.CuConst.CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS;
 import static dev.cuboid.internal.natives.CuConst.CU_DEVICE_ATTRIBUTE_WARP_SIZE;
+import static dev.cuboid.internal.natives.RuntimeConst.CUDART_VERSION;
 import static dev.cuboid.internal.runtime.Failure.check;
 import static dev.cuboid.internal.runtime.Failure.require;
-import static dev.cuboid.jcuda.runtime.JCuda.CUDART_VERSION;
 import static dev.cuboid.jcuda.runtime.cudaError.cudaErrorInvalidValue;
 import static dev.cuboid.jcuda.runtime.cudaError.cudaSuccess;
 

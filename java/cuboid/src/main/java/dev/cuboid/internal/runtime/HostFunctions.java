@@ -1,9 +1,9 @@
 package dev.cuboid.internal.runtime;
 
 import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.pointer.Pointers;
 import dev.cuboid.internal.raw.Call;
 import dev.cuboid.internal.raw.Callbacks;
-import dev.cuboid.internal.raw.Pointers;
 import dev.cuboid.jcuda.driver.CUhostFn;
 import dev.cuboid.jcuda.driver.CUstreamCallback;
 import dev.cuboid.jcuda.runtime.cudaHostFn;

@@ -1,7 +1,7 @@
 package dev.cuboid.internal.runtime;
 
+import dev.cuboid.internal.pointer.Pointers;
 import dev.cuboid.internal.raw.Call;
-import dev.cuboid.internal.raw.Pointers;
 import dev.cuboid.jcuda.Interop;
 import dev.cuboid.jcuda.driver.CUstream;
 import dev.cuboid.jcuda.runtime.cudaStream_t;

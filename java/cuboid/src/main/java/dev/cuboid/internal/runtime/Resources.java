@@ -10,10 +10,10 @@ import static dev.cuboid.jcuda.runtime.cudaResourceType.cudaResourceTypeMipmappe
 import static dev.cuboid.jcuda.runtime.cudaResourceType.cudaResourceTypePitch2D;
 
 import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.pointer.Pointers;
 import dev.cuboid.internal.raw.Access;
 import dev.cuboid.internal.raw.Call;
 import dev.cuboid.internal.raw.Codecs;
-import dev.cuboid.internal.raw.Pointers;
 import dev.cuboid.jcuda.Interop;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUDA_RESOURCE_DESC;

@@ -8,12 +8,13 @@ import static dev.cuboid.jcuda.runtime.cudaError.cudaSuccess;
 import static dev.cuboid.jcuda.runtime.cudaMemcpyKind.cudaMemcpyDefault;
 import static dev.cuboid.jcuda.runtime.cudaMemcpyKind.cudaMemcpyDeviceToDevice;
 
+import dev.cuboid.internal.SpareMemory;
 import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.pointer.Pointers;
 import dev.cuboid.internal.raw.Access;
 import dev.cuboid.internal.raw.Call;
 import dev.cuboid.internal.raw.GraphOwner;
 import dev.cuboid.internal.raw.PointerArguments;
-import dev.cuboid.internal.raw.Pointers;
 import dev.cuboid.jcuda.Interop;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUDA_ARRAY3D_DESCRIPTOR;
@@ -72,7 +73,7 @@ public final class RunCopies {
       long bytes,
       int kind,
       Order order) {
-    Pointers.target(source).check(call, bytes, Access.IN, "src");
+    call.check(Pointers.target(source), bytes, Access.IN, "src");
     for (Piece piece : pieces(destination, x, y, bytes)) {
       check(BoxCopies.copy(call, piece.inArray, piece.in(source), piece.size, kind, order));
     }
@@ -88,7 +89,7 @@ public final class RunCopies {
       long bytes,
       int kind,
       Order order) {
-    Pointers.target(destination).check(call, bytes, Access.OUT, "dst");
+    call.check(Pointers.target(destination), bytes, Access.OUT, "dst");
     for (Piece piece : pieces(source, x, y, bytes)) {
       check(BoxCopies.copy(call, piece.in(destination), piece.inArray, piece.size, kind, order));
     }
@@ -114,7 +115,7 @@ public final class RunCopies {
       return cudaSuccess;
     }
     long slot = call.scratch().allocate(Long.BYTES);
-    check(Cu.cuMemAlloc_v2(slot, bytes));
+    check(SpareMemory.callWithRoom(() -> Cu.cuMemAlloc_v2(slot, bytes)));
     Pointer between = Interop.wrap(new Pointer(), call.scratch().getLong(slot));
     try {
       check(fromArray(call, between, source, fromX, fromY, bytes, kind, order));

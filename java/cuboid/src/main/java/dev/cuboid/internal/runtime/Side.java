@@ -10,10 +10,10 @@ import static dev.cuboid.jcuda.runtime.cudaError.cudaErrorInvalidPitchValue;
 import static dev.cuboid.jcuda.runtime.cudaError.cudaErrorInvalidResourceHandle;
 import static dev.cuboid.jcuda.runtime.cudaError.cudaErrorInvalidValue;
 
+import dev.cuboid.internal.pointer.Pointers;
+import dev.cuboid.internal.pointer.Target;
 import dev.cuboid.internal.raw.Call;
 import dev.cuboid.internal.raw.PointerArguments;
-import dev.cuboid.internal.raw.Pointers;
-import dev.cuboid.internal.raw.Target;
 import dev.cuboid.jcuda.Interop;
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUDA_MEMCPY3D;

@@ -15,12 +15,12 @@ import static dev.cuboid.jcuda.runtime.cudaTextureReadMode.cudaReadModeElementTy
 import static dev.cuboid.jcuda.runtime.cudaTextureReadMode.cudaReadModeNormalizedFloat;
 
 import dev.cuboid.internal.natives.Cu;
+import dev.cuboid.internal.pointer.Pointers;
 import dev.cuboid.internal.raw.Access;
 import dev.cuboid.internal.raw.ArrayArguments;
 import dev.cuboid.internal.raw.Call;
 import dev.cuboid.internal.raw.Codecs;
 import dev.cuboid.internal.raw.HandleCodec;
-import dev.cuboid.internal.raw.Pointers;
 import dev.cuboid.jcuda.driver.CUDA_TEXTURE_DESC;
 import dev.cuboid.jcuda.runtime.cudaChannelFormatDesc;
 import dev.cuboid.jcuda.runtime.cudaResourceDesc;

@@ -13,8 +13,12 @@ public final class PatternBox extends HostBox {
   @Override
   protected void move(boolean upload, long start, ByteBuffer staging) {
     int size = staging.capacity();
-    staging.put(0, element, 0, element.capacity());
-    for (int filled = element.capacity(); filled < size; filled *= 2) {
+    int period = element.capacity();
+    // The engine cuts at powers of two, which can fall inside an element of three channels.
+    for (int i = 0; i < Math.min(period, size); i++) {
+      staging.put(i, element.get((int) ((start + i) % period)));
+    }
+    for (int filled = period; filled < size; filled *= 2) {
       staging.put(filled, staging, 0, Math.min(filled, size - filled));
     }
   }

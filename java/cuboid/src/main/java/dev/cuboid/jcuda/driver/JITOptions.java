@@ -1,7 +1,7 @@
 package dev.cuboid.jcuda.driver;
 
-import dev.cuboid.internal.raw.Descriptions;
-import dev.cuboid.internal.raw.TextArguments;
+import dev.cuboid.internal.pointer.CharArrays;
+import dev.cuboid.internal.pointer.Descriptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,7 +66,7 @@ public final class JITOptions {
   /** Returns the text in a buffer option, up to its first zero byte, or null if there is none. */
   public @Nullable String getString(int key) {
     byte[] bytes = getBytes(key);
-    return bytes == null ? null : TextArguments.decode(bytes);
+    return bytes == null ? null : CharArrays.decode(bytes);
   }
 
   @Override

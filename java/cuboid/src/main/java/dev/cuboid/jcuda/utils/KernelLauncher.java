@@ -6,7 +6,7 @@ import dev.cuboid.internal.nvrtc.CudaCompiler;
 import dev.cuboid.internal.nvrtc.NvccDialect;
 import dev.cuboid.internal.nvrtc.NvrtcException;
 import dev.cuboid.internal.nvrtc.Source;
-import dev.cuboid.internal.raw.Pointers;
+import dev.cuboid.internal.pointer.Pointers;
 import dev.cuboid.jcuda.CudaException;
 import dev.cuboid.jcuda.Interop;
 import dev.cuboid.jcuda.NativePointerObject;

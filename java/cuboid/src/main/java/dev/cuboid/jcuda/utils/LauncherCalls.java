@@ -6,11 +6,11 @@ import static dev.cuboid.jcuda.driver.CUresult.CUDA_SUCCESS;
 
 import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.nvrtc.Architecture;
+import dev.cuboid.internal.pointer.Pointers;
 import dev.cuboid.internal.raw.Call;
 import dev.cuboid.internal.raw.KernelArguments;
 import dev.cuboid.internal.raw.Modules;
 import dev.cuboid.internal.raw.Outcomes;
-import dev.cuboid.internal.raw.Pointers;
 import dev.cuboid.internal.raw.TextArguments;
 import dev.cuboid.internal.runtime.Contexts;
 import dev.cuboid.jcuda.CudaException;

@@ -123,7 +123,7 @@ class BrickStoresTest {
     assertRefused(() -> BrickStore.of(new float[5], 3, 2, 1), "float[5]");
     assertRefused(() -> BrickStore.of(new float[12], 3, 2, 1), "12 float values");
     assertRefused(() -> BrickStore.ofArray(RAMP, WHOLE, ElementType.INT16, 1), "INT16");
-    assertRefused(() -> BrickStore.ofArray(new long[1], WHOLE, ElementType.INT32, 1), "long[]");
+    assertRefused(() -> BrickStore.ofArray(new char[1], WHOLE, ElementType.INT32, 1), "char[]");
     assertRefused(() -> BrickStore.of(slices(RAMP), 11, 7, 8), "9 slices");
     assertRefused(
         () -> shift(gpu, Shifts.store(RAMP, WHOLE), BrickStore.of(RAMP.clone(), 7, 11, 9)),

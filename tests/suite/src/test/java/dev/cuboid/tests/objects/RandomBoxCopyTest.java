@@ -46,11 +46,11 @@ class RandomBoxCopyTest {
   private void run(Device gpu, int seed, int longestSide, int steps) {
     random = new Random(seed * 7919L);
     type = List.of(ElementType.values()).get(seed % ElementType.values().length);
-    channels = 1 << random.nextInt(3);
+    channels = 1 + random.nextInt(4);
     List<Place> places = new ArrayList<>();
     try {
       for (Storage storage : Storage.values()) {
-        if (type != ElementType.FLOAT64 || !storage.name().endsWith("ARRAY")) {
+        if ((type.bytes() < Long.BYTES && channels != 3) || !storage.name().endsWith("ARRAY")) {
           Extent extent = randomExtent(longestSide);
           var builder = Volume3D.builder(gpu, extent).withElementType(type).withChannels(channels);
           byte[] zeros = new byte[bytes(extent)];
@@ -134,6 +134,7 @@ class RandomBoxCopyTest {
       case FLOAT16 -> model.putShort((short) (oneOrTwo == 1 ? 0x3c00 : 0x4000));
       case FLOAT32 -> model.putFloat(oneOrTwo);
       case FLOAT64 -> model.putDouble(oneOrTwo);
+      case INT64, UINT64 -> model.putLong(oneOrTwo);
     }
   }
 

@@ -40,11 +40,11 @@ class WrongArgumentsTest {
 
   @Test
   void aHostVolumeMustHaveChannelsThatAGridCanHave() {
-    assertRefused(() -> HostVolume.of(new short[24], 2, 2, 2), "short[24]", "1, 2 or 4 channels");
+    assertRefused(() -> HostVolume.of(new short[40], 2, 2, 2), "short[40]", "1 to 4 channels");
     assertRefused(() -> HostVolume.of(new byte[64], 2, 2, 2), "byte[64]");
-    assertRefused(() -> HostVolume.of(ByteBuffer.allocate(96), 2, 2, 2), "96 remaining");
-    assertRefused(() -> HostVolume.ofRows(new byte[2][6], 2), "byte[6]", "1, 2 or 4 channels");
-    assertRefused(() -> HostVolume.ofSlices(new byte[2][12], 2, 2), "byte[12]");
+    assertRefused(() -> HostVolume.of(ByteBuffer.allocate(80), 2, 2, 2), "80 remaining");
+    assertRefused(() -> HostVolume.ofRows(new byte[2][10], 2), "byte[10]", "1 to 4 channels");
+    assertRefused(() -> HostVolume.ofSlices(new byte[2][20], 2, 2), "byte[20]");
     Extent cube = new Extent(2, 2, 2);
     assertEquals(cube, HostVolume.of(new short[32], 2, 2, 2).extent());
     assertEquals(cube, HostVolume.of(ByteBuffer.allocate(256), 2, 2, 2).extent());
@@ -84,15 +84,16 @@ class WrongArgumentsTest {
     assertRefused(() -> Volume3D.zeros(gpu, most, most, most), "limit");
     assertRefused(() -> Array2D.zeros(gpu, most, 2), "rows of 8589934588 bytes");
     assertRefused(
-        () -> Volume3D.zeros(gpu, 10_000, 10_000, 10_000),
-        "4000000000000 bytes",
-        "" + gpu.totalMemory());
+        () -> Volume3D.zeros(gpu, 10_000, 10_000, 10_000), "4000000000000", "" + gpu.totalMemory());
   }
 
   @Test
   void impossibleLayoutsAreRefused(Device gpu) {
     var image = Array2D.builder(gpu, 2, 2);
-    assertRefused(() -> image.withChannels(3), "not 3");
+    assertRefused(() -> image.withChannels(5), "not 5");
+    assertRefused(image.withChannels(3).withStorage(Storage.CUDA_ARRAY)::build, "not 3", "PITCHED");
+    assertRefused(
+        image.withElementType(ElementType.UINT64).withStorage(Storage.CUDA_ARRAY)::build, "UINT64");
     assertRefused(
         image.withElementType(ElementType.FLOAT64).withStorage(Storage.CUDA_ARRAY)::build,
         "FLOAT64");

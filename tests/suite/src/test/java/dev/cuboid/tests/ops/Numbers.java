@@ -33,6 +33,9 @@ final class Numbers {
       case FLOAT16 -> fromHalf(toHalf(value));
       case FLOAT32 -> (float) value;
       case FLOAT64 -> value;
+      // The greatest of each type is no double, and reads back as the next power of two.
+      case INT64 -> whole(value, -0x1p63, 0x1p63);
+      case UINT64 -> whole(value, 0, 0x1p64);
     };
   }
 
@@ -57,6 +60,8 @@ final class Numbers {
       case FLOAT16 -> fromHalf(Short.toUnsignedInt(bytes.getShort()));
       case FLOAT32 -> bytes.getFloat();
       case FLOAT64 -> bytes.getDouble();
+      case INT64 -> (double) bytes.getLong();
+      case UINT64 -> Double.parseDouble(Long.toUnsignedString(bytes.getLong()));
     };
   }
 
@@ -68,6 +73,9 @@ final class Numbers {
       case FLOAT16 -> bytes.putShort((short) toHalf(value));
       case FLOAT32 -> bytes.putFloat((float) value);
       case FLOAT64 -> bytes.putDouble(value);
+      case INT64 -> bytes.putLong((long) value);
+      case UINT64 ->
+          bytes.putLong(value < 0x1p63 ? (long) value : (long) (value - 0x1p63) | Long.MIN_VALUE);
     }
   }
 

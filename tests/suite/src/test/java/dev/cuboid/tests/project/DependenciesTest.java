@@ -10,8 +10,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -22,39 +24,90 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
     matches = ".+",
     disabledReason = Checkout.MISSING)
 class DependenciesTest {
-  /** Packages under {@code dev.cuboid}. A layer can name only those above it, so none is cyclic. */
+  private static final String INNER = "(\\$.*)?";
+  private static final String CLASS = "[A-Za-z][^.]*";
+
+  /** The immutable classes of {@code dev.cuboid} that every layer may use, and that use none. */
+  private static final String VALUE_TYPES =
+      "(Boundary|DriverException|ElementType|Extent|LaunchConfig|Storage)" + INNER;
+
+  /** The raw layer's classes that make calls. The rest of its packages are JCuda's value types. */
+  private static final String RAW_ENTRY_POINTS =
+      "jcuda\\.(driver\\.JCudaDriver|runtime\\.JCuda|nvrtc\\.(JNvrtc|LegacyKernels))" + INNER;
+
+  /**
+   * A layer is one package, unless JCuda's or our released layout puts value types beside the
+   * classes that use them. An enum constant can name only those before it, so no cycle can be
+   * allowed here.
+   */
   private enum Layer {
-    COMMON(".internal"),
-    NATIVES(".internal.natives", COMMON),
-    TRANSFER(".internal.transfer", COMMON, NATIVES),
-    COMPILER(".internal.nvrtc", COMMON, NATIVES),
+    COMMON(in("internal")),
+    VALUES(VALUE_TYPES, COMMON),
+    NATIVES(in("internal.natives"), COMMON),
+    TRANSFER(in("internal.transfer"), COMMON, NATIVES),
+    NVRTC(in("internal.nvrtc"), COMMON, NATIVES),
+    SIGNATURE(in("internal.signature"), VALUES),
+    COMPILE(in("internal.compile"), COMMON, VALUES, NVRTC, SIGNATURE),
+    DRIVER(in("internal.driver"), COMMON, VALUES, NATIVES, TRANSFER),
+    LIFETIME(in("internal.lifetime"), COMMON, DRIVER),
+    QUEUE(in("internal.queue"), COMMON, DRIVER, LIFETIME),
+    MEMORY(in("internal.memory"), COMMON, VALUES, NATIVES, TRANSFER, DRIVER, LIFETIME, QUEUE),
+    LAUNCH(
+        in("internal.launch"),
+        COMMON,
+        VALUES,
+        NATIVES,
+        NVRTC,
+        SIGNATURE,
+        COMPILE,
+        DRIVER,
+        LIFETIME,
+        QUEUE,
+        MEMORY),
+    OBJECTS(
+        CLASS, COMMON, VALUES, NATIVES, TRANSFER, NVRTC, SIGNATURE, COMPILE, DRIVER, LIFETIME,
+        QUEUE, MEMORY, LAUNCH),
+    OPERATIONS(in("ops"), COMMON, VALUES, QUEUE, MEMORY, LAUNCH, OBJECTS),
+    BRICKS(in("bricks"), VALUES, OBJECTS),
 
-    OBJECTS("|.internal.compile|.internal.launch", COMMON, NATIVES, TRANSFER, COMPILER),
-    RAW(".jcuda.*|.internal.raw|.internal.runtime", COMMON, NATIVES, TRANSFER, COMPILER),
+    POINTER(in("internal.pointer"), NATIVES, TRANSFER),
+    // JCuda's driver and runtime handles convert into each other, so these share a layer.
+    RAW_TYPES(
+        "(?!" + RAW_ENTRY_POINTS + "$)jcuda(\\.driver|\\.runtime|\\.nvrtc)?\\." + CLASS,
+        NATIVES,
+        TRANSFER,
+        POINTER),
+    RAW_CALLS(in("internal.raw"), COMMON, NATIVES, TRANSFER, NVRTC, POINTER, RAW_TYPES),
+    RUNTIME(in("internal.runtime"), COMMON, NATIVES, POINTER, RAW_TYPES, RAW_CALLS),
+    RAW_API(RAW_ENTRY_POINTS, COMMON, NATIVES, NVRTC, POINTER, RAW_TYPES, RAW_CALLS, RUNTIME),
+    RAW_UTILITIES(
+        in("jcuda.utils"), NATIVES, NVRTC, POINTER, RAW_TYPES, RAW_CALLS, RUNTIME, RAW_API),
 
-    OPERATIONS(".ops", OBJECTS, COMMON),
-    BRICKS(".bricks", OBJECTS),
+    SPARK(in("spark"), VALUES, OBJECTS, BRICKS),
+    IMGLIB2(in("imglib2"), VALUES, OBJECTS, BRICKS),
+    JCUDA_BRIDGE(in("bridge"), RAW_TYPES),
+    JUNIT(in("junit"), COMMON, VALUES, OBJECTS),
+    EMULATOR_BUNDLE(in("emulator.internal"), NATIVES),
+    EMULATOR(in("emulator"), COMMON, NATIVES);
 
-    SPARK(".spark", OBJECTS, BRICKS),
-    IMGLIB2(".imglib2", OBJECTS, BRICKS),
-    JCUDA_BRIDGE(".bridge", RAW),
-    JUNIT(".junit", OBJECTS, COMMON),
-    EMULATOR(".emulator.*", COMMON, NATIVES);
-
-    private final String packages;
+    private final String classes;
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<Layer> uses;
 
-    Layer(String packages, Layer... uses) {
-      this.packages = packages;
+    Layer(String classes, Layer... uses) {
+      this.classes = classes;
       this.uses = List.of(uses);
     }
 
+    private static String in(String packageName) {
+      return Pattern.quote(packageName + ".") + CLASS;
+    }
+
     static Layer of(String className) {
-      String name = className.substring("dev.cuboid".length(), className.lastIndexOf('.'));
+      String name = className.substring("dev.cuboid.".length());
       return Arrays.stream(values())
-          .filter(layer -> name.matches(layer.packages))
+          .filter(layer -> name.matches(layer.classes))
           .findFirst()
           .orElseThrow(() -> new AssertionError(className + " belongs to no layer"));
     }
@@ -64,9 +117,7 @@ class DependenciesTest {
     boolean isAllowed() {
       Layer from = Layer.of(user);
       Layer to = Layer.of(used);
-      boolean isOthersInternals =
-          (to == Layer.OBJECTS || to == Layer.RAW) && used.contains(".internal.");
-      return from == to || (from.uses.contains(to) && !isOthersInternals);
+      return from == to || from.uses.contains(to);
     }
   }
 
@@ -74,7 +125,7 @@ class DependenciesTest {
       Pattern.compile("(?m)^ +(dev\\.cuboid\\.\\S+) +-> (dev\\.cuboid\\.\\S+)");
 
   @Test
-  void eachLayerUsesOnlyThePublicPartOfThoseItNames() throws IOException {
+  void eachLayerUsesOnlyThoseItNames() throws IOException {
     List<Use> uses = findUses();
     Set<Layer> seen =
         uses.stream()
@@ -83,6 +134,30 @@ class DependenciesTest {
             .collect(toSet());
     assertEquals(EnumSet.allOf(Layer.class), seen, "the layers that jdeps saw");
     assertEquals(List.of(), uses.stream().filter(use -> !use.isAllowed()).toList());
+  }
+
+  @Test
+  void theObjectsReachTheDriverOnlyThroughItsLayer() throws IOException {
+    Set<Layer> above = EnumSet.range(Layer.LIFETIME, Layer.BRICKS);
+    List<Use> rawCalls =
+        findUses().stream()
+            .filter(use -> above.contains(Layer.of(use.user())))
+            .filter(
+                use ->
+                    use.used()
+                        .matches(".*\\.natives\\.(Cu|CuInContext|CuConst|CuLayout.*|Devices)"))
+            .toList();
+    assertEquals(List.of(), rawCalls);
+  }
+
+  @Test
+  void noTwoClassesShareAName() throws IOException {
+    Map<String, Set<String>> byName =
+        findUses().stream()
+            .flatMap(use -> Stream.of(use.user(), use.used()))
+            .filter(name -> !name.contains("$") && !name.endsWith("package-info"))
+            .collect(Collectors.groupingBy(name -> name.replaceFirst(".*\\.", ""), toSet()));
+    assertEquals(List.of(), byName.values().stream().filter(twins -> twins.size() > 1).toList());
   }
 
   private static List<Use> findUses() throws IOException {

@@ -1,0 +1,20 @@
+package dev.cuboid.internal.driver;
+
+import dev.cuboid.internal.natives.CuConst;
+
+/** The numbers that the layers above ask of a device, through {@link Context#attribute}. */
+public enum DeviceAttribute {
+  MULTIPROCESSORS(CuConst.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+  MOST_SHARED_BYTES(CuConst.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+  LINEAR_TEXTURE_WIDTH(CuConst.CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH),
+  LINEAR_TEXTURE_HEIGHT(CuConst.CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT),
+  LINEAR_TEXTURE_PITCH(CuConst.CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH),
+  TEXTURE_ALIGNMENT(CuConst.CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT),
+  TEXTURE_PITCH_ALIGNMENT(CuConst.CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT);
+
+  final int code;
+
+  DeviceAttribute(int code) {
+    this.code = code;
+  }
+}

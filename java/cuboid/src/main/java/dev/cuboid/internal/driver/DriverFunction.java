@@ -1,0 +1,136 @@
+package dev.cuboid.internal.driver;
+
+import dev.cuboid.Extent;
+import dev.cuboid.LaunchConfig;
+import dev.cuboid.internal.SpareMemory;
+import dev.cuboid.internal.natives.CuConst;
+import dev.cuboid.internal.natives.CuInContext;
+import dev.cuboid.internal.natives.Scratch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A {@code CUfunction}. It is valid while its module is loaded. */
+public final class DriverFunction {
+  // The keys of cuLaunchKernel's list of extras.
+  private static final long BUFFER_POINTER = 1;
+  private static final long BUFFER_SIZE = 2;
+
+  private final Context context;
+  private final long handle;
+  private final String name;
+
+  /** Where a parameter lies among the bytes of all parameters. */
+  public record Slot(int offset, int size) {}
+
+  DriverFunction(Context context, long handle, String name) {
+    this.context = context;
+    this.handle = handle;
+    this.name = name;
+  }
+
+  public int mostThreads() {
+    return attribute(CuConst.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  }
+
+  public int staticSharedBytes() {
+    return attribute(CuConst.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+  }
+
+  public int allowedDynamicSharedBytes() {
+    return attribute(CuConst.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+  }
+
+  public void allowDynamicSharedBytes(int bytes) {
+    int attribute = CuConst.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+    context.check(
+        "cuFuncSetAttribute",
+        CuInContext.cuFuncSetAttribute(context.handle, context.id, handle, attribute, bytes));
+  }
+
+  private int attribute(int attribute) {
+    return (int)
+        context.obtain(
+            "cuFuncGetAttribute",
+            out ->
+                CuInContext.cuFuncGetAttribute(context.handle, context.id, out, attribute, handle));
+  }
+
+  /** The most blocks of a size that the whole device runs at once. */
+  public int residentBlocks(int threads, int dynamicSharedBytes) {
+    int onEachMultiprocessor =
+        (int)
+            context.obtain(
+                "cuOccupancyMaxActiveBlocksPerMultiprocessor",
+                out ->
+                    CuInContext.cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                        context.handle, context.id, out, handle, threads, dynamicSharedBytes));
+    return onEachMultiprocessor * context.attribute(DeviceAttribute.MULTIPROCESSORS);
+  }
+
+  /** The parameters, unless the driver is too old to tell. */
+  public Optional<List<Slot>> parameters() {
+    List<Slot> slots = new ArrayList<>();
+    try (Scratch scratch = Scratch.open()) {
+      long offset = scratch.allocate(Long.BYTES);
+      long size = scratch.allocate(Long.BYTES);
+      while (true) {
+        int code =
+            CuInContext.cuFuncGetParamInfo(
+                context.handle, context.id, handle, slots.size(), offset, size);
+        if (code == CuConst.CUDA_ERROR_INVALID_VALUE) {
+          return Optional.of(slots);
+        } else if (code == CuConst.CUDA_ERROR_NOT_FOUND
+            || code == CuConst.CUDA_ERROR_NOT_SUPPORTED) {
+          return Optional.empty();
+        }
+        context.check("cuFuncGetParamInfo", code);
+        slots.add(new Slot((int) scratch.getLong(offset), (int) scratch.getLong(size)));
+      }
+    }
+  }
+
+  /** Queues a launch, whose arguments are the {@code size} bytes at {@code packed}. */
+  public void launch(LaunchConfig config, long stream, Scratch scratch, long packed, int size) {
+    long extras = size == 0 ? 0 : extras(scratch, packed, size);
+    int code = launch(config, stream, extras);
+    // A launch can make the driver allocate the threads' local memory.
+    if (SpareMemory.madeRoomAfter(code)) {
+      code = launch(config, stream, extras);
+    }
+    if (code != CuConst.CUDA_SUCCESS) {
+      throw context.failure("cuLaunchKernel of " + name, code);
+    }
+  }
+
+  private int launch(LaunchConfig config, long stream, long extras) {
+    Extent grid = config.grid();
+    Extent block = config.block();
+    return CuInContext.cuLaunchKernel(
+        context.handle,
+        context.id,
+        handle,
+        grid.width(),
+        grid.height(),
+        grid.depth(),
+        block.width(),
+        block.height(),
+        block.depth(),
+        config.sharedBytes(),
+        stream,
+        0,
+        extras);
+  }
+
+  /** Two pairs of key and value, a zero that ends them, and then the size that one points to. */
+  private static long extras(Scratch scratch, long packed, int size) {
+    long list = scratch.allocate(6 * Long.BYTES);
+    long sizeAt = list + 5 * Long.BYTES;
+    scratch.putLong(list, BUFFER_POINTER);
+    scratch.putLong(list + Long.BYTES, packed);
+    scratch.putLong(list + 2 * Long.BYTES, BUFFER_SIZE);
+    scratch.putLong(list + 3 * Long.BYTES, sizeAt);
+    scratch.putLong(sizeAt, size);
+    return list;
+  }
+}

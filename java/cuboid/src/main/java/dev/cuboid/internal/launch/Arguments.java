@@ -1,0 +1,234 @@
+package dev.cuboid.internal.launch;
+
+import dev.cuboid.internal.memory.Box;
+import dev.cuboid.internal.memory.GridView;
+import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.queue.Submission;
+import dev.cuboid.internal.signature.CuboidView;
+import dev.cuboid.internal.signature.Element;
+import dev.cuboid.internal.signature.Field;
+import dev.cuboid.internal.signature.Kind;
+import dev.cuboid.internal.signature.Parameter;
+import dev.cuboid.internal.signature.Signature;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a launch's arguments, holds the objects among them, and packs them for the driver. */
+final class Arguments extends ValueWriter {
+  private final Submission launch;
+
+  Arguments(Submission launch, Scratch scratch) {
+    super(scratch);
+    this.launch = launch;
+  }
+
+  /** For a kernel of which nothing is known: the signature that the arguments suggest. */
+  static Signature signatureOf(String name, @Nullable Object[] arguments) {
+    List<Parameter> parameters = new ArrayList<>();
+    int end = 0;
+    for (Object argument : arguments) {
+      Parameter parameter;
+      if (argument != null && isStruct(argument)) {
+        parameter = Parameter.after(end, alignmentOf(argument), sizeOf(argument), Kind.UNKNOWN);
+      } else {
+        Field field = scalarOf(argument);
+        if (field == null) {
+          GridView grid = Faces.gridOf(argument);
+          field = grid != null && grid.dimensions() > 1 ? Field.VIEW : Field.POINTER;
+        }
+        parameter = Parameter.after(end, field.alignment(), field.size, Kind.UNKNOWN);
+      }
+      parameters.add(parameter);
+      end = parameter.end();
+    }
+    return new Signature(name, parameters, null);
+  }
+
+  void pack(String kernel, Signature signature, @Nullable Object[] arguments, long packed) {
+    List<Parameter> parameters = signature.parameters();
+    if (arguments.length != parameters.size()) {
+      throw wrongCount(kernel, parameters, arguments.length);
+    }
+    for (int i = 0; i < arguments.length; i++) {
+      Parameter parameter = parameters.get(i);
+      try {
+        write(arguments[i], parameter, packed + parameter.offset());
+      } catch (IllegalArgumentException mismatch) {
+        String why = mismatch.getMessage() == null ? "" : ": " + mismatch.getMessage();
+        throw new IllegalArgumentException(
+            "kernel %s, argument %d: expected %s, but got %s%s"
+                .formatted(kernel, i + 1, parameter, describe(arguments[i]), why),
+            mismatch.getCause());
+      } catch (IllegalStateException closed) {
+        throw new IllegalStateException(
+            "kernel %s, argument %d: %s".formatted(kernel, i + 1, closed.getMessage()), closed);
+      }
+    }
+  }
+
+  private static IllegalArgumentException wrongCount(
+      String kernel, List<Parameter> parameters, int given) {
+    String fault =
+        given < parameters.size()
+            ? "argument %d, %s, is missing".formatted(given + 1, parameters.get(given))
+            : "argument %d is one too many".formatted(parameters.size() + 1);
+    return new IllegalArgumentException(
+        "kernel %s takes %d arguments, but got %d: %s"
+            .formatted(kernel, parameters.size(), given, fault));
+  }
+
+  private static String describe(@Nullable Object argument) {
+    Field scalar = scalarOf(argument);
+    if (scalar != null) {
+      return scalar + " (" + argument + ")";
+    }
+    boolean isOurs = Faces.gridOf(argument) != null || Faces.imageOf(argument) != null;
+    return argument == null || isOurs
+        ? String.valueOf(argument)
+        : "a " + argument.getClass().getSimpleName();
+  }
+
+  private void write(@Nullable Object argument, Parameter parameter, long address) {
+    GridView grid = Faces.gridOf(argument);
+    ImageObject image = Faces.imageOf(argument);
+    if (argument == null) {
+      require(parameter.takes(Field.POINTER));
+    } else if (grid != null) {
+      writeGrid(grid, parameter, address);
+    } else if (image != null) {
+      writeImage(image, parameter, address);
+    } else if (isStruct(argument)) {
+      writeStruct(argument, parameter, address);
+    } else {
+      Field scalar = scalarOf(argument);
+      if (scalar == null || !parameter.takes(scalar)) {
+        boolean isWhole = scalar != null && scalar != Field.FLOAT && scalar != Field.DOUBLE;
+        throw new IllegalArgumentException(
+            isWhole && parameter.kind() == Kind.INTEGER
+                ? "cast it to Java's type of that size, which serves for an unsigned one too"
+                : null);
+      }
+      writeScalar(argument, scalar, address);
+    }
+  }
+
+  private void writeStruct(Object struct, Parameter parameter, long address) {
+    if (!(struct instanceof Record) && !parameter.takesStruct() && parameter.takes(Field.POINTER)) {
+      throw new IllegalArgumentException(
+          "kernels cannot reach Java's arrays; use DeviceBuffer.of(device, array)");
+    }
+    require(parameter.takesStruct());
+    long size = writeStruct(struct, address, parameter.size(), parameter.fields());
+    if (size != parameter.size()) {
+      throw new IllegalArgumentException("it has " + size + " bytes");
+    }
+  }
+
+  private void writeGrid(GridView grid, Parameter parameter, long address) {
+    Element element = parameter.element();
+    if (parameter.takes(Field.VIEW)) {
+      require(element.is(grid.type(), grid.channels()));
+      if (parameter.kind() == Kind.VIEW_2D && grid.extent().depth() > 1) {
+        throw new IllegalArgumentException("use slice(z), or a View3D");
+      }
+      writeView(grid, element, address);
+    } else if (parameter.takes(Field.POINTER)) {
+      require(element.isMadeOf(grid.type()));
+      writePointer(grid, element, address);
+    } else if (parameter.takes(Field.IMAGE) || parameter.takes(Field.LONG)) {
+      throw new IllegalArgumentException(
+          "for a texture use texture(Sampling.nearest()) or the like, for a surface surface()");
+    } else {
+      throw new IllegalArgumentException();
+    }
+  }
+
+  @Override
+  protected void writeObject(Object value, Field field, long address) {
+    switch (field) {
+      case POINTER -> writePointer(Faces.requireGrid(value), Element.ANY, address);
+      case VIEW -> writeView(Faces.requireGrid(value), Element.ANY, address);
+      default -> {
+        ImageObject image = Objects.requireNonNull(Faces.imageOf(value));
+        hold(image);
+        image.write(scratch, address);
+      }
+    }
+  }
+
+  private void writeView(GridView grid, Element element, long address) {
+    Box box = grid.box();
+    scratch.putLong(address + CuboidView.DATA, holdLinear(grid, element));
+    scratch.putLong(address + CuboidView.PITCH, box.memory().pitch());
+    scratch.putLong(address + CuboidView.SLICE_PITCH, box.memory().slicePitch());
+    scratch.putInt(address + CuboidView.WIDTH, box.extent().width());
+    scratch.putInt(address + CuboidView.HEIGHT, box.extent().height());
+    scratch.putInt(address + CuboidView.DEPTH, box.extent().depth());
+    scratch.putInt(address + CuboidView.ELEMENT_BYTES, box.format().bytes());
+  }
+
+  private void writePointer(GridView grid, Element element, long address) {
+    scratch.putLong(address, holdLinear(grid, element));
+    if (!grid.box().isDense()) {
+      throw new IllegalArgumentException(
+          "its rows have gaps between them; use copy(Storage.DENSE), or take a cuboid::View3D");
+    }
+  }
+
+  private long holdLinear(GridView grid, Element element) {
+    Box box = grid.box();
+    hold(box);
+    launch.stream().requireOrderedWith(grid.stream(), "it and the kernel");
+    if (box.isArray()) {
+      throw new IllegalArgumentException(
+          "a CUDA array has no address; use copy(Storage.PITCHED), or pass a texture or surface");
+    }
+    long address = box.address();
+    if ((address & (element.alignment() - 1)) != 0) {
+      throw new IllegalArgumentException(
+          "it does not start at a multiple of %d bytes; use copy(Storage.DENSE)"
+              .formatted(element.alignment()));
+    }
+    return address;
+  }
+
+  private void writeImage(ImageObject image, Parameter parameter, long address) {
+    hold(image);
+    if (parameter.takes(Field.LONG)) {
+      scratch.putLong(address, image.handle);
+      return;
+    }
+    require(parameter.takes(Field.IMAGE));
+    Kind kind = parameter.kind();
+    if ((!kind.template.isEmpty() && kind != image.kind)
+        || !parameter.element().is(image.values.type(), image.values.channels())) {
+      throw new IllegalArgumentException(
+          "that is a %s of %s values".formatted(image.kind.template, image.values));
+    }
+    image.write(scratch, address);
+  }
+
+  /**
+   * A texture outlives the view that it was made from, and may serve kernels on many streams. So
+   * one that names another stream is not refused, as a grid is, but put in order with the launch.
+   */
+  private void hold(ImageObject image) {
+    hold(image.grid.box());
+    launch.hold(image.lifetime);
+    launch.orderWith(image.grid.stream());
+  }
+
+  private void hold(Box box) {
+    launch.stream().context().requireSame(box.context(), "it", "the kernel");
+    launch.hold(box.lifetime());
+  }
+
+  /** The two types, which the message names, say it all. */
+  private static void require(boolean fits) {
+    if (!fits) {
+      throw new IllegalArgumentException();
+    }
+  }
+}

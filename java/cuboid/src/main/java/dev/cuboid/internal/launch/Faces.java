@@ -1,0 +1,61 @@
+package dev.cuboid.internal.launch;
+
+import dev.cuboid.internal.memory.GridView;
+import dev.cuboid.internal.signature.Field;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the internal object behind a public one. Kernel arguments arrive as plain objects, even
+ * inside the user's records, and this layer must not name the public classes. So the package {@code
+ * dev.cuboid} installs its knowledge here before the first device is opened.
+ */
+public final class Faces {
+  private static @Nullable Unveiler unveiler;
+
+  /** What only the public classes' own package knows. */
+  public interface Unveiler {
+    @Nullable GridView gridOf(@Nullable Object face);
+
+    @Nullable ImageObject imageOf(@Nullable Object face);
+
+    /** The device that a grid was created on. */
+    OpenDevice deviceOf(Object grid);
+
+    /** How a struct holds an object of a public class, or null if it cannot. */
+    @Nullable Field fieldOf(Class<?> type);
+  }
+
+  private Faces() {}
+
+  /** A class initialiser calls this, which publishes it to every thread that has a device. */
+  public static void install(Unveiler known) {
+    unveiler = known;
+  }
+
+  private static Unveiler unveiler() {
+    return Objects.requireNonNull(unveiler, "no device has been opened");
+  }
+
+  /** The view behind a grid, or the view itself, or null for anything else. */
+  static @Nullable GridView gridOf(@Nullable Object face) {
+    return face instanceof GridView view ? view : unveiler().gridOf(face);
+  }
+
+  public static GridView requireGrid(@Nullable Object grid) {
+    return Objects.requireNonNull(gridOf(grid), "the grid is null");
+  }
+
+  /** What lies behind a texture or a surface, or null for anything else. */
+  static @Nullable ImageObject imageOf(@Nullable Object face) {
+    return unveiler().imageOf(face);
+  }
+
+  public static OpenDevice deviceOf(Object grid) {
+    return unveiler().deviceOf(grid);
+  }
+
+  static @Nullable Field fieldOf(Class<?> type) {
+    return type.equals(GridView.class) ? Field.VIEW : unveiler().fieldOf(type);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.cuboid.internal.memory;
+
+import dev.cuboid.Extent;
+import dev.cuboid.Storage;
+import dev.cuboid.internal.driver.ArrayLayout;
+import java.util.Objects;
+
+/** What to allocate. A volume of depth 1 is still 3D, which matters to a CUDA array's textures. */
+public record Shape(Extent extent, int dimensions, Format format, Storage storage) {
+  public Shape {
+    Objects.requireNonNull(extent, "extent");
+    Objects.requireNonNull(storage, "storage");
+  }
+
+  public Shape with(Format other) {
+    return new Shape(extent, dimensions, other, storage);
+  }
+
+  public Shape with(Storage other) {
+    return new Shape(extent, dimensions, format, other);
+  }
+
+  public boolean isArray() {
+    return storage == Storage.CUDA_ARRAY || storage == Storage.LAYERED_CUDA_ARRAY;
+  }
+
+  /** Whether kernels reach it by address, at the speed of the device's memory. */
+  public boolean isLinearOnDevice() {
+    return storage == Storage.PITCHED || storage == Storage.DENSE;
+  }
+
+  /** The layout of a CUDA array of this shape. */
+  ArrayLayout arrayLayout(boolean isLayered) {
+    return new ArrayLayout(
+        extent.width(),
+        extent.height(),
+        is3D() ? extent.depth() : 0,
+        format.arrayFormat(),
+        format.channels(),
+        isLayered);
+  }
+
+  public boolean is3D() {
+    return dimensions == 3;
+  }
+
+  public long rowBytes() {
+    return (long) extent.width() * format.bytes();
+  }
+
+  public long rows() {
+    return (long) extent.height() * extent.depth();
+  }
+
+  /** Without padding. */
+  public long bytes() {
+    return extent.elements() * format.bytes();
+  }
+
+  @Override
+  public String toString() {
+    if (dimensions == 1) {
+      return "DeviceBuffer %d of %s (%s)".formatted(extent.width(), format, storage);
+    }
+    return "%s %s of %s (%s)".formatted(is3D() ? "Volume3D" : "Array2D", extent, format, storage);
+  }
+}

@@ -1,0 +1,179 @@
+package dev.cuboid.internal.queue;
+
+import dev.cuboid.internal.DaemonThreads;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads that run the tasks of every {@link Backlog}. They start when there is work, and end
+ * when they have been idle for a while.
+ *
+ * <p>This is not a {@code ThreadPoolExecutor}, because that allocates for each task and each wait.
+ * With the heap full its threads die, and leave their queue, and all who wait for it, standing.
+ */
+final class Runners {
+  static final int MOST_THREADS = 16;
+
+  /** The others stay free for the streams that are ready, however many are stalled. */
+  private static final int MOST_SLEEPING = MOST_THREADS / 2;
+
+  private static final long IDLE_MILLIS = 5000;
+  private static final long RETRY_NANOS = 100_000;
+  private static final String NAME = "cuboid-stream";
+  private static final Runnable SERVE = Runners::serve;
+
+  /** Guards the fields below, and {@link Line#nextScheduled}. */
+  private static final Object LOCK = new Object();
+
+  private static final @Nullable Thread[] THREADS = new Thread[MOST_THREADS];
+  private static @Nullable Line first;
+  private static @Nullable Line last;
+  private static int alive;
+  private static int sleeping;
+
+  /** The threads that wait for work, or have been started and not yet looked for any. */
+  private static int idle;
+
+  private Runners() {}
+
+  static boolean isCurrentThread() {
+    synchronized (LOCK) {
+      return indexOf(Thread.currentThread()) >= 0;
+    }
+  }
+
+  /** Has a line's first task run. A caller that is no runner must {@link #wake} one afterwards. */
+  static void schedule(Line line) {
+    synchronized (LOCK) {
+      if (last == null) {
+        first = line;
+      } else {
+        last.nextScheduled = line;
+      }
+      last = line;
+    }
+  }
+
+  /** Sends a line whose task was not ready to the back, after a pause that spares the CPU. */
+  static void scheduleAgainSoon(Line line) {
+    LockSupport.parkNanos(RETRY_NANOS);
+    schedule(line);
+  }
+
+  /** Whether this runner may sleep behind other work, until {@link #endSleeping}. */
+  static boolean tryBeginSleeping() {
+    synchronized (LOCK) {
+      // Under a limit on threads there may be fewer than planned, and one must stay awake.
+      if (sleeping >= MOST_SLEEPING || (sleeping + 1 >= alive && !startThread())) {
+        return false;
+      }
+      sleeping++;
+      return true;
+    }
+  }
+
+  static void endSleeping() {
+    synchronized (LOCK) {
+      sleeping--;
+    }
+  }
+
+  /** Finds a thread for the scheduled lines. If none can be had, the caller runs them itself. */
+  static void wake() {
+    while (true) {
+      Line line;
+      synchronized (LOCK) {
+        if (first == null || findThread() || alive > 0) {
+          return;
+        }
+        line = takeFirst();
+      }
+      line.backlog.advance(line);
+    }
+  }
+
+  private static boolean findThread() {
+    if (idle == 0) {
+      return startThread();
+    }
+    LOCK.notify();
+    return true;
+  }
+
+  private static boolean startThread() {
+    int slot = indexOf(null);
+    if (slot < 0) {
+      return false;
+    }
+    try {
+      Thread thread = DaemonThreads.create(NAME, SERVE);
+      thread.start();
+      THREADS[slot] = thread;
+    } catch (OutOfMemoryError noHeapOrNoMoreThreads) {
+      return false;
+    }
+    alive++;
+    idle++;
+    return true;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // It also looks for null.
+  private static int indexOf(@Nullable Thread thread) {
+    for (int i = 0; i < THREADS.length; i++) {
+      if (THREADS[i] == thread) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  private static void serve() {
+    synchronized (LOCK) {
+      idle--;
+    }
+    for (Line line; (line = next()) != null; ) {
+      line.backlog.advance(line);
+    }
+    Outcome.reviveThreads();
+  }
+
+  /** Waits for a line. It returns null, and counts this thread out, if none comes. */
+  private static @Nullable Line next() {
+    synchronized (LOCK) {
+      long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(IDLE_MILLIS);
+      while (first == null) {
+        long millis = TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
+        if (millis <= 0) {
+          THREADS[indexOf(Thread.currentThread())] = null;
+          alive--;
+          return null;
+        }
+        idle++;
+        try {
+          LOCK.wait(millis);
+        } catch (InterruptedException | OutOfMemoryError interruption) {
+          // Nobody has a reason to interrupt a runner, and its tasks must still be run.
+        } finally {
+          idle--;
+        }
+      }
+      Line line = takeFirst();
+      if (first != null) {
+        findThread();
+      }
+      return line;
+    }
+  }
+
+  private static Line takeFirst() {
+    Line line = Objects.requireNonNull(first);
+    first = line.nextScheduled;
+    line.nextScheduled = null;
+    if (first == null) {
+      last = null;
+    }
+    return line;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.cuboid.internal.queue;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What a task threw, with the stream and the thread that it belongs to. */
+final class StreamFailure {
+  final Line line;
+
+  /** The thread that queued the task. */
+  final Thread author;
+
+  /** Whether a future has passed the failure on to the user. */
+  volatile boolean isShown;
+
+  // The monitor of the FailureLog guards these.
+  boolean wasThrownToOthers;
+  @Nullable StreamFailure next;
+
+  private volatile @Nullable Throwable cause;
+
+  /** For a task that the calling thread is queueing, in case it fails. */
+  StreamFailure(Line line) {
+    this.line = line;
+    this.author = Thread.currentThread();
+  }
+
+  /** Sets the cause, and returns this. */
+  StreamFailure causedBy(Throwable thrown) {
+    cause = thrown;
+    return this;
+  }
+
+  Throwable cause() {
+    return Objects.requireNonNull(cause);
+  }
+
+  /** Whether work or a wait, of a thread on a line, lies directly behind this failure. */
+  boolean isOn(Line other, Thread thread) {
+    return line.equals(other) && (!line.isDefault() || author.equals(thread));
+  }
+
+  /** Whether a thread that waits on a line is one that must be told. */
+  boolean isOwnedBy(Line waitedOn, Thread thread) {
+    return isOn(waitedOn, thread) || (author.equals(thread) && line.isOrderedWith(waitedOn));
+  }
+
+  /** Whether no wait on its own stream can be counted on to collect it. */
+  boolean isOrphaned() {
+    return line.isClosed || (line.isDefault() && !author.isAlive());
+  }
+}
