@@ -1,8 +1,7 @@
 // The device's side of dev.cuboid.Boundary.
 #pragma once
 
-// In the order of Launches.RULES.
-enum Rule { NEAREST, REFLECT, MIRROR, WRAP, CONSTANT };
+enum Rule { NEAREST, REFLECT, MIRROR, WRAP, CONSTANT };  //! java
 
 // The index of a position that holds the boundary's constant.
 constexpr int OUTSIDE = -1;

@@ -4,19 +4,30 @@
 // adds the result to running sums in registers, one for each output slice that it contributes to.
 // Every sum starts at zero and takes its taps in ascending order, wherever it lies.
 //
-// RADIUS is the largest radius served. With PLAIN, every axis has exactly that radius and both
-// grids are one channel of floats, which removes all branches from the arithmetic.
+// RADIUS is the largest radius served along x and y, which sets the size of the tile's halo. Z_RADIUS
+// is the largest along z, which sets the number of running sums.
+//
+//! variant RADIUS: 4, 8, 12, 16
+//! variant Z_RADIUS: 4, 10, 16
 #include "boundary.cuh"
 #include "elements.cuh"
 
+constexpr int TILE = 32;      //! java
+constexpr int THREADS = 256;  //! java
+
+// The value of a baked radius that says to take the ordinary argument instead.
+constexpr int NOT_BAKED = -1;  //! java
+
 constexpr int TAPS = 2 * RADIUS + 1;
-constexpr int TILE = 32;
-constexpr int THREADS = 256;
-constexpr int RESIDENT_BLOCKS = RADIUS <= 2 ? 4 : RADIUS <= 4 ? 3 : RADIUS <= 8 ? 2 : 1;
+constexpr int Z_TAPS = 2 * Z_RADIUS + 1;
 constexpr int SPAN = TILE + 2 * RADIUS;  // a side of the tile with its halo
+
+// As many as the registers allow, which is what hides the barriers.
+constexpr int RESIDENT_BLOCKS = RADIUS + Z_RADIUS <= 8 ? 3 : Z_RADIUS <= 10 && RADIUS + Z_RADIUS <= 22 ? 2 : 1;
 
 constexpr int LOADERS = 16;  // the threads load as a square with this side
 constexpr int LOADS = (SPAN + LOADERS - 1) / LOADERS;
+
 constexpr int X_RUN = 8;                      // a thread's outputs in the pass along x
 constexpr int Y_RUN = TILE * TILE / THREADS;  // and in those along y and z
 
@@ -25,18 +36,18 @@ constexpr int padded(int floats) { return floats / 8 * 8 + 4; }
 constexpr int RAW_PITCH = padded(LOADS * LOADERS);
 constexpr int FILTERED_PITCH = padded(TILE);
 
-static_assert(RADIUS % 2 == 0 && SPAN * (TILE / X_RUN) <= THREADS, "unsupported radius");
+static_assert(RADIUS % 4 == 0 && SPAN * (TILE / X_RUN) <= THREADS, "unsupported radius");
 
 struct Weights {
-  float x[TAPS], y[TAPS], z[TAPS];
+  float x[TAPS], y[TAPS], z[Z_TAPS];
 };
 
 // Calls body(k) for k from 0 to 2 * radius, unrolled so that arrays indexed by k are registers.
-template <class Body>
+template <int MOST, class Body>
 __device__ __forceinline__ void for_each_tap(int radius, Body body) {
   body(0);
 #pragma unroll
-  for (int pair = 0; pair < RADIUS; pair++) {
+  for (int pair = 0; pair < MOST; pair++) {
     if (pair >= radius) break;
     body(2 * pair + 1);
     body(2 * pair + 2);
@@ -47,14 +58,18 @@ __device__ __forceinline__ void for_each_tap(int radius, Body body) {
 // skipped, which saves a predicate for each: a constant boundary replaces the values afterwards.
 struct Loader {
   int column, row;
+  int2 span;  // of the tile with the halo that the radii need
   int xs[LOADS], ys[LOADS];
   unsigned outside_xy = 0;  // a bit for each of the values
   unsigned outside_now;
-  float values[LOADS][LOADS];
+
+  // As they are stored. Converting a value at once would wait for it, while the slice before is due.
+  unsigned bits[LOADS][LOADS];
 
   __device__ Loader(const CuboidView& in, int2 corner, int3 radius, int rule) {
     int half_warp = threadIdx.x / LOADERS;
     column = threadIdx.x % LOADERS;
+    span = make_int2(TILE + 2 * radius.x, TILE + 2 * radius.y);
     // The halves of a warp take rows four apart, which lie on opposite banks.
     row = (half_warp & 8) + (half_warp & 1) * 4 + (half_warp >> 1 & 3);
 #pragma unroll
@@ -76,32 +91,41 @@ struct Loader {
     return index_of(corner - radius + min(offset, TILE + 2 * radius - 1), size, rule);
   }
 
-  __device__ __forceinline__ void fetch(const CuboidView& in, int type, int z) {
-    outside_now = z == OUTSIDE ? ~0u : outside_xy;
-    with_type<float>(type, [&](auto tag) {
-#pragma unroll
-      for (int j = 0; j < LOADS; j++) {
-        Address start = row_of(in, ys[j], max(z, 0));
-#pragma unroll
-        for (int i = 0; i < LOADS; i++) {
-          Address address = start + (long long)xs[i] * in.element_bytes;
-          values[j][i] = widen<float>(at<decltype(tag)>(address));
-        }
-      }
-    });
-  }
-
-  __device__ __forceinline__ void publish(float (*raw)[RAW_PITCH], float outside) const {
-    auto cell = [&](int k) -> float& {
-      return raw[row + k / LOADS * LOADERS][column + k % LOADS * LOADERS];
-    };
-#pragma unroll
-    for (int k = 0; k < LOADS * LOADS; k++) cell(k) = values[k / LOADS][k % LOADS];
-    if (outside_now == 0) return;
+  template <class Body>
+  __device__ __forceinline__ void for_each_value(Body body) const {
 #pragma unroll
     for (int k = 0; k < LOADS * LOADS; k++) {
-      if (outside_now >> k & 1) cell(k) = outside;
+      int j = k / LOADS, i = k % LOADS;
+      if (j * LOADERS < span.y && i * LOADERS < span.x) body(j, i);
     }
+  }
+
+  __device__ __forceinline__ void fetch(const CuboidView& in, int type, int z) {
+    outside_now = z == OUTSIDE ? ~0u : outside_xy;
+    Address slice = row_of(in, 0, max(z, 0));
+    // No device has a pitch of more than 31 bits.
+    auto address = [&](int j, int i) {
+      return slice + (Address)(unsigned)ys[j] * (unsigned)in.pitch +
+             (Address)(unsigned)xs[i] * (unsigned)in.element_bytes;
+    };
+    if (bytes_of(type) == 1) {
+      for_each_value([&](int j, int i) { bits[j][i] = at<unsigned char>(address(j, i)); });
+    } else if (bytes_of(type) == 2) {
+      for_each_value([&](int j, int i) { bits[j][i] = at<unsigned short>(address(j, i)); });
+    } else {
+      for_each_value([&](int j, int i) { bits[j][i] = at<unsigned>(address(j, i)); });
+    }
+  }
+
+  __device__ __forceinline__ void publish(float (*raw)[RAW_PITCH], int type, float outside) const {
+    auto cell = [&](int j, int i) -> float& { return raw[row + j * LOADERS][column + i * LOADERS]; };
+    with_type<float>(type, [&](auto tag) {
+      for_each_value([&](int j, int i) { cell(j, i) = widen<float>(from_bits(bits[j][i], tag)); });
+    });
+    if (outside_now == 0) return;
+    for_each_value([&](int j, int i) {
+      if (outside_now & bit(j, i)) cell(j, i) = outside;
+    });
   }
 };
 
@@ -111,7 +135,7 @@ __device__ __forceinline__ void filter_x(const float* from, float* to, const flo
   __align__(16) float sums[X_RUN] = {};
 #pragma unroll
   for (int i = 0; i < X_RUN + 2 * RADIUS; i += 4) (float4&)window[i] = (const float4&)from[i];
-  for_each_tap(radius, [&](int k) {
+  for_each_tap<RADIUS>(radius, [&](int k) {
 #pragma unroll
     for (int i = 0; i < X_RUN; i++) sums[i] = fmaf(weights[k], window[i + k], sums[i]);
   });
@@ -124,7 +148,7 @@ __device__ __forceinline__ void filter_y(const float* from, float (&sums)[Y_RUN]
   float window[Y_RUN + 2 * RADIUS];
 #pragma unroll
   for (int i = 0; i < Y_RUN + 2 * RADIUS; i++) window[i] = from[i * FILTERED_PITCH];
-  for_each_tap(radius, [&](int k) {
+  for_each_tap<RADIUS>(radius, [&](int k) {
 #pragma unroll
     for (int i = 0; i < Y_RUN; i++) sums[i] = fmaf(weights[k], window[i + k], sums[i]);
   });
@@ -133,9 +157,9 @@ __device__ __forceinline__ void filter_y(const float* from, float (&sums)[Y_RUN]
 // pending[k] lacks k more slices, so pending[0] is finished. Each sum moves down as it takes its
 // tap, which is why the weights along z come reversed. Those past the last tap stay zero.
 __device__ __forceinline__ void filter_z(const float (&slice)[Y_RUN],
-                                         float (&pending)[TAPS + 1][Y_RUN],
-                                         const float (&reversed)[TAPS], int radius) {
-  for_each_tap(radius, [&](int k) {
+                                         float (&pending)[Z_TAPS + 1][Y_RUN],
+                                         const float (&reversed)[Z_TAPS], int radius) {
+  for_each_tap<Z_RADIUS>(radius, [&](int k) {
 #pragma unroll
     for (int i = 0; i < Y_RUN; i++) pending[k][i] = fmaf(reversed[k], slice[i], pending[k + 1][i]);
   });
@@ -143,17 +167,14 @@ __device__ __forceinline__ void filter_z(const float (&slice)[Y_RUN],
 
 // blockIdx.x counts tiles, blockIdx.y runs of `slices` slices, and blockIdx.z channels.
 extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
-    convolve_fused(CuboidView in, int in_type, CuboidView out, int out_type, Weights weights,
-                   int radius_x, int radius_y, int radius_z, int rule, float outside, int slices) {
+    convolve_fused(Baked in_type, Baked out_type, Baked channels, Baked radius_x, Baked radius_y,
+                   Baked radius_z, CuboidView in, CuboidView out, Weights weights, int3 radius,
+                   int rule, float outside, int slices) {
   __shared__ __align__(16) float raw[LOADS * LOADERS][RAW_PITCH];
   __shared__ __align__(16) float filtered[SPAN][FILTERED_PITCH];
 
-  int3 radius = {radius_x, radius_y, radius_z};
-  if (PLAIN) {
-    radius = {RADIUS, RADIUS, RADIUS};
-    in_type = out_type = FLOAT32;
-    in.element_bytes = sizeof(float);
-  }
+  if (radius_x != NOT_BAKED) radius = {radius_x, radius_y, radius_z};
+  in.element_bytes = channels * bytes_of(in_type);
   in.data += blockIdx.z * bytes_of(in_type);
   out.data += blockIdx.z * bytes_of(out_type);
 
@@ -173,13 +194,13 @@ extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
       row_of(out, corner.y + row, first) + (long long)(corner.x + column) * out.element_bytes;
 
   Loader loader(in, corner, radius, rule);
-  float pending[TAPS + 1][Y_RUN] = {};
+  float pending[Z_TAPS + 1][Y_RUN] = {};
   loader.fetch(in, in_type, index_of(first - radius.z, in.depth, rule));
 
   // Each round takes in the slice z + radius.z, which finishes the slice z.
 #pragma unroll 1
   for (int z = first - 2 * radius.z; z < end; z++) {
-    loader.publish(raw, outside);
+    loader.publish(raw, in_type, outside);
     if (z + 1 < end) loader.fetch(in, in_type, index_of(z + 1 + radius.z, in.depth, rule));
     __syncthreads();
     if (filters_x) filter_x(&raw[x_row][x_column], &filtered[x_row][x_column], weights.x, radius.x);

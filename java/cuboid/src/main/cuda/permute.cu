@@ -4,8 +4,8 @@
 // tiles of u and v turn in shared memory, so that both grids are accessed along their rows.
 #include "elements.cuh"
 
-constexpr int TILE = 32;
-constexpr int WARPS = 4;
+constexpr int TILE = 32;  //! java
+constexpr int WARPS = 4;  //! java
 
 // In bytes.
 struct Steps {
@@ -34,8 +34,8 @@ __device__ __forceinline__ void move_tile(Address from, Steps in, Address to, St
 
 // blockIdx.x counts tiles, and blockIdx.y positions along w.
 extern "C" __global__ void __launch_bounds__(TILE * WARPS)
-    permute(CuboidView in, Steps in_steps, CuboidView out, Steps out_steps, int v_size, int w_size,
-            int turn) {
+    permute(Baked element_bytes, CuboidView in, Steps in_steps, CuboidView out, Steps out_steps,
+            int v_size, int w_size, int turn) {
   __shared__ long long shared[TILE * (TILE + 1)];
   unsigned tiles_across = (out.width + TILE - 1) / TILE;
   int u = blockIdx.x % tiles_across * TILE;
@@ -48,15 +48,19 @@ extern "C" __global__ void __launch_bounds__(TILE * WARPS)
           out.data + u * out_steps.u + v * out_steps.v + w * out_steps.w + offset, out_steps,
           out.width - u, v_size - v, turn, shared);
     };
-    if (in.element_bytes == 1) {
-      move(char(), 0);
-    } else if (in.element_bytes == 2) {
-      move(short(), 0);
-    } else if (in.element_bytes == 4) {
-      move(int(), 0);
-    } else {
+    // An element moves as the widest words that divide it, which three channels make narrow.
+    auto move_as = [&](auto word) {
 #pragma unroll 1
-      for (int offset = 0; offset < in.element_bytes; offset += 8) move(0ll, offset);
+      for (int offset = 0; offset < element_bytes; offset += sizeof word) move(word, offset);
+    };
+    if (element_bytes % 8 == 0) {
+      move_as(0ll);
+    } else if (element_bytes % 4 == 0) {
+      move_as(int());
+    } else if (element_bytes % 2 == 0) {
+      move_as(short());
+    } else {
+      move_as(char());
     }
   }
 }

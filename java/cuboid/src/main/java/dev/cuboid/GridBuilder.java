@@ -155,7 +155,7 @@ public final class GridBuilder<G extends Grid> {
     context.requireSame(stream.queue.context(), "the scope", "the builder");
     GridView view = device.open.lifetime().get(() -> borrow(context, stream.queue));
     G grid = constructor.create(device, view, stream);
-    return zeroed ? initialized(grid, zeros -> zeros.fill(0)) : grid;
+    return zeroed ? initialized(grid, zeros -> BoxFills.zeroTemporary(view)) : grid;
   }
 
   private GridView borrow(Context context, StreamQueue stream) {

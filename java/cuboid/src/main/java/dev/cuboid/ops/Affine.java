@@ -133,9 +133,12 @@ public final class Affine {
     return reach;
   }
 
-  /** The greatest move along an axis of the input for one step along x in the output. */
-  double stepAlongX() {
-    return IntStream.range(0, ROWS).mapToDouble(row -> Math.abs(at(row, 0))).max().orElseThrow();
+  /** The greatest move along an axis of the input for one step along an axis of the output. */
+  double stepAlong(Axis axis) {
+    return IntStream.range(0, ROWS)
+        .mapToDouble(row -> Math.abs(at(row, axis.index)))
+        .max()
+        .orElseThrow();
   }
 
   /** Whether an axis stays as it is, and has no part in the other two. */

@@ -1,7 +1,7 @@
 package dev.cuboid.ops;
 
 import dev.cuboid.Extent;
-import dev.cuboid.Grid;
+import dev.cuboid.internal.memory.GridView;
 
 /** A direction in a grid. */
 public enum Axis {
@@ -27,11 +27,11 @@ public enum Axis {
   }
 
   /** The bytes from one element to the next, in linear memory. */
-  long stepIn(Grid grid) {
+  long stepIn(GridView grid) {
     return switch (this) {
-      case X -> (long) grid.elementType().bytes() * grid.channels();
-      case Y -> grid.pitch();
-      case Z -> grid.slicePitch();
+      case X -> grid.format().bytes();
+      case Y -> grid.box().memory().pitch();
+      case Z -> grid.box().memory().slicePitch();
     };
   }
 

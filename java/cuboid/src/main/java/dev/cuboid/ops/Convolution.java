@@ -1,167 +1,114 @@
 package dev.cuboid.ops;
 
-import static dev.cuboid.ops.Launches.ceilDiv;
-import static dev.cuboid.ops.Launches.ruleOf;
-import static dev.cuboid.ops.Launches.typeOf;
-
 import dev.cuboid.Boundary;
 import dev.cuboid.ElementType;
-import dev.cuboid.Extent;
-import dev.cuboid.Grid;
-import dev.cuboid.LaunchConfig;
-import dev.cuboid.Volume3D;
+import dev.cuboid.internal.memory.Format;
+import dev.cuboid.internal.memory.GridView;
+import dev.cuboid.internal.memory.Shape;
+import dev.cuboid.internal.ops.Launches;
+import dev.cuboid.internal.ops.Operands;
+import dev.cuboid.internal.ops.Operation;
+import dev.cuboid.internal.ops.Precision;
+import dev.cuboid.internal.ops.Workspace;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalInt;
-import java.util.stream.IntStream;
+import java.util.Optional;
 
-/** Launches convolve_fused.cu where that serves, and else convolve_axis.cu for each axis. */
-record Convolution(Taps x, Taps y, Taps z, Boundary boundary) {
-  private static final int TILE = 32;
-  private static final Extent FUSED_BLOCK = new Extent(256, 1);
-  private static final int MAX_SLABS = 64;
+/**
+ * A separable convolution, as one or more passes over the grid.
+ *
+ * <p>Narrow filters in float arithmetic take a single {@link FusedPass}, and no temporary.
+ * Otherwise each axis has an {@link AxisPass}, though x and y still share one if both are narrow.
+ * Every way adds the same products in the same order, so the choice never shows in the result.
+ */
+record Convolution(Taps x, Taps y, Taps z, Boundary boundary) implements Operation {
 
-  private static final Extent AXIS_BLOCK = new Extent(Launches.WARP, 8);
-  private static final int AXIS_RUN = 4;
-  private static final int WEIGHTS_A_LAUNCH = 256;
+  /** Filters from one grid into another, which are apart and in linear device memory. */
+  interface Pass {
+    /**
+     * Queues the pass, and returns what it makes of the constant {@code outside}, which then
+     * surrounds the input of the next one.
+     */
+    double run(Workspace workspace, GridView in, GridView out, int rule, double outside);
+  }
 
   Convolution {
     Objects.requireNonNull(boundary, "boundary");
   }
 
-  void apply(Grid in, Grid out) {
-    Operands.requireAlike(in, out);
-    Precision precision = Precision.of(List.of(in, out));
-    int radius = Math.max(x.radius(), Math.max(y.radius(), z.radius()));
-    OptionalInt built = IntStream.of(2, 4, 6, 8, 12, 16).filter(it -> it >= radius).findFirst();
-    Workspace.write(
-        out,
-        (workspace, target) -> {
-          if (precision == Precision.FLOAT && built.isPresent()) {
-            inOnePass(workspace, workspace.readApartFrom(in, target), target, built.getAsInt());
-          } else {
-            axisByAxis(workspace, workspace.read(in), target, precision);
-          }
-        });
+  @Override
+  public void check(Operands operands) {
+    operands.requireAlike();
   }
 
-  private void inOnePass(Workspace workspace, Grid in, Grid out, int radius) {
-    int room = 2 * radius + 1;
-    float[] weights = new float[3 * room];
-    for (Axis axis : Axis.values()) {
-      Taps taps = along(axis);
-      for (int i = 0; i < taps.count(); i++) {
-        int tap = axis == Axis.Z ? taps.count() - 1 - i : i;
-        weights[axis.index * room + i] = (float) taps.weight(tap);
-      }
-    }
-    boolean plain =
-        x.radius() == radius
-            && y.radius() == radius
-            && z.radius() == radius
-            && in.elementType() == ElementType.FLOAT32
-            && out.elementType() == ElementType.FLOAT32
-            && in.channels() == 1;
-    int tiles = Launches.tiles(out.width(), out.height(), TILE);
-    int slices = slicesPerBlock(out, tiles, radius);
-    Extent blocks = new Extent(tiles, ceilDiv(out.depth(), slices), out.channels());
-    workspace
-        .kernel("convolve_fused_" + radius + (plain ? "_plain" : ""), "convolve_fused")
-        .launch(
-            LaunchConfig.of(blocks, FUSED_BLOCK),
-            in,
-            typeOf(in),
-            out,
-            typeOf(out),
-            weights,
-            x.radius(),
-            y.radius(),
-            z.radius(),
-            ruleOf(boundary),
-            (float) Launches.constantOf(boundary),
-            slices);
+  @Override
+  public Optional<Margin> halo() {
+    return Optional.of(new Margin(x.radius(), y.radius(), z.radius()));
   }
 
-  /**
-   * Cutting the depth into slabs gives more blocks to fill the GPU with, but each must filter a
-   * halo of its own. This picks the cut whose last wave of blocks ends first.
-   */
-  private int slicesPerBlock(Grid out, int tiles, int radius) {
-    // The kernel's RESIDENT_BLOCKS.
-    int perMultiprocessor = radius <= 2 ? 4 : radius <= 4 ? 3 : radius <= 8 ? 2 : 1;
-    int atOnce = out.device().multiprocessors() * perMultiprocessor;
-    int depth = out.depth();
-    int best = depth;
-    long leastRounds = Long.MAX_VALUE;
-    for (int slabs = 1; slabs <= Math.min(depth, MAX_SLABS); slabs++) {
-      int slices = ceilDiv(depth, slabs);
-      long waves = ceilDiv((long) tiles * out.channels() * slabs, atOnce);
-      long rounds = waves * (slices + z.count());
-      if (rounds < leastRounds) {
-        leastRounds = rounds;
-        best = slices;
-      }
-    }
-    return best;
-  }
-
-  /** Only the first pass reads the input, and it writes a temporary, so overlap does no harm. */
-  private void axisByAxis(Workspace workspace, Grid in, Grid out, Precision precision) {
-    List<Axis> axes = z.equals(Taps.NONE) ? List.of(Axis.X, Axis.Y) : List.of(Axis.values());
-    String module = "convolve_axis_" + precision.cudaName;
+  @Override
+  public void run(Workspace workspace, Operands operands) {
+    GridView out = workspace.target(operands.out());
+    Precision precision = Precision.of(operands.in().type(), out.type());
+    List<Pass> passes = passes(precision);
+    // With several passes the first, which alone reads the input, writes somewhere else.
+    GridView from =
+        passes.size() == 1
+            ? workspace.readApartFrom(operands.in(), out)
+            : workspace.read(operands.in());
+    boolean startsInOutput =
+        canStartInOutput(passes, out.type(), precision) && !from.box().overlaps(out.box());
     double outside = Launches.constantOf(boundary);
-    Grid from = in;
-    for (Axis axis : axes) {
-      boolean last = axis.index == axes.size() - 1;
-      Grid to = last ? out : workspace.temporary(in.extent(), precision.type, in.channels());
-      Grid weights = storeWeights(workspace, module, along(axis), precision);
-      workspace
-          .kernel(module, "convolve_axis")
-          .launch(
-              Launches.overRows(runsAlong(axis, in), AXIS_BLOCK, 1),
-              from,
-              typeOf(from),
-              to,
-              typeOf(to),
-              weights,
-              axis.index,
-              ruleOf(boundary),
-              outside);
-      // The constant around the input has been filtered too.
-      outside = along(axis).applyTo(outside, precision);
+    for (int i = 0; i < passes.size(); i++) {
+      GridView to =
+          i == passes.size() - 1 || (i == 0 && startsInOutput)
+              ? out
+              : workspace.temporary(out.extent(), new Format(precision.type, out.channels()));
+      outside = passes.get(i).run(workspace, from, to, Launches.ruleOf(boundary), outside);
       from = to;
     }
   }
 
-  private static Grid storeWeights(
-      Workspace workspace, String module, Taps taps, Precision precision) {
-    Volume3D weights = workspace.temporary(new Extent(taps.count(), 1), precision.type, 1);
-    Extent one = new Extent(1, 1);
-    for (int first = 0; first < taps.count(); first += WEIGHTS_A_LAUNCH) {
-      int count = Math.min(WEIGHTS_A_LAUNCH, taps.count() - first);
-      workspace
-          .kernel(module, "store_weights")
-          .launch(
-              LaunchConfig.of(one, one),
-              weights.region(first, 0, 0, count, 1, 1),
-              taps.range(first, WEIGHTS_A_LAUNCH));
+  /** Of three passes, the first can leave its result in the output, which saves a temporary. */
+  private static boolean canStartInOutput(List<Pass> passes, ElementType out, Precision precision) {
+    return passes.size() == 3 && out == precision.type;
+  }
+
+  @Override
+  public long temporaryBytes(List<Shape> inputs, List<Shape> outputs) {
+    Format format = outputs.get(0).format();
+    Precision precision = Precision.of(inputs.get(0).format().type(), format.type());
+    List<Pass> passes = passes(precision);
+    int between = passes.size() - (canStartInOutput(passes, format.type(), precision) ? 2 : 1);
+    Format wide = new Format(precision.type, format.channels());
+    long bytes = between * Workspace.bytesOfTemporary(outputs.get(0).extent(), wide);
+    for (Pass pass : passes) {
+      bytes += pass instanceof AxisPass axis ? axis.bytesOfWeights() : 0;
     }
-    return weights;
+    return bytes;
   }
 
-  private static Extent runsAlong(Axis axis, Grid grid) {
-    Extent extent = grid.extent();
-    return new Extent(
-        ceilDiv(extent.width(), axis == Axis.X ? AXIS_RUN : 1) * grid.channels(),
-        ceilDiv(extent.height(), axis == Axis.Y ? AXIS_RUN : 1),
-        ceilDiv(extent.depth(), axis == Axis.Z ? AXIS_RUN : 1));
+  private List<Pass> passes(Precision precision) {
+    boolean fusesXAndY = precision == Precision.FLOAT && FusedPass.serves(x) && FusedPass.serves(y);
+    int filteredInPlane = (x.isIdentity() ? 0 : 1) + (y.isIdentity() ? 0 : 1);
+    if (fusesXAndY && FusedPass.serves(z) && filteredInPlane + (z.isIdentity() ? 0 : 1) > 1) {
+      return List.of(new FusedPass(x, y, z));
+    }
+    List<Pass> passes = new ArrayList<>();
+    if (fusesXAndY && filteredInPlane == 2) {
+      passes.add(new FusedPass(x, y, Taps.NONE));
+    } else {
+      addUnlessIdentity(passes, new AxisPass(Axis.X, x, precision));
+      addUnlessIdentity(passes, new AxisPass(Axis.Y, y, precision));
+    }
+    addUnlessIdentity(passes, new AxisPass(Axis.Z, z, precision));
+    return passes.isEmpty() ? List.of(new AxisPass(Axis.X, x, precision)) : passes;
   }
 
-  private Taps along(Axis axis) {
-    return switch (axis) {
-      case X -> x;
-      case Y -> y;
-      case Z -> z;
-    };
+  private static void addUnlessIdentity(List<Pass> passes, AxisPass pass) {
+    if (!pass.taps().isIdentity()) {
+      passes.add(pass);
+    }
   }
 }

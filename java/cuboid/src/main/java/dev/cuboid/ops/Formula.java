@@ -1,11 +1,14 @@
 package dev.cuboid.ops;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Translates the formula of {@link Ops#evaluate} for evaluate.cuh, by recursive descent. The code
@@ -40,6 +43,9 @@ final class Formula {
   private static final Map<String, String> CUDA_NAMES =
       Map.of("abs", "fabs", "min", "fmin", "max", "fmax");
 
+  private static final AtomicReferenceArray<@Nullable Formula> RECENT =
+      new AtomicReferenceArray<>(64);
+
   private final String text;
   private final int inputs;
   private final Matcher tokens;
@@ -54,7 +60,18 @@ final class Formula {
     this.tokens = TOKEN.matcher(text);
   }
 
-  static Formula parse(String text, int inputs) {
+  /** Parsing takes longer than a small kernel runs, so the formulas of a loop are remembered. */
+  static Formula of(String text, int inputs) {
+    int slot = Math.floorMod(text.hashCode(), RECENT.length());
+    Formula recent = RECENT.get(slot);
+    if (recent == null || recent.inputs != inputs || !recent.text.equals(text)) {
+      recent = parse(text, inputs);
+      RECENT.set(slot, recent);
+    }
+    return recent;
+  }
+
+  private static Formula parse(String text, int inputs) {
     if (text.length() > MAX_LENGTH || inputs > MAX_INPUTS) {
       throw new IllegalArgumentException(
           "a formula can have %d characters and %d inputs, but this has %d and %d"
@@ -78,7 +95,9 @@ final class Formula {
 
   /** These are arguments of the kernel, so that a new value needs no new compilation. */
   double[] numbers() {
-    return numbers.stream().mapToDouble(Double::doubleValue).toArray();
+    double[] values = new double[numbers.size()];
+    Arrays.setAll(values, numbers::get);
+    return values;
   }
 
   private String conditional() {

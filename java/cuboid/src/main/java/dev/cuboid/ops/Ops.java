@@ -4,6 +4,8 @@ import dev.cuboid.Boundary;
 import dev.cuboid.DeviceBuffer;
 import dev.cuboid.Grid;
 import dev.cuboid.Volume3D;
+import dev.cuboid.internal.kernels.ReduceCu;
+import dev.cuboid.internal.ops.Workspace;
 import java.util.List;
 
 /**
@@ -23,6 +25,9 @@ import java.util.List;
  * <p><b>Rounding.</b> A result that goes into an integer type is rounded to the nearest whole
  * number, the even one in a tie, and clamped to the type's range. NaN becomes 0.
  *
+ * <p><b>Memory.</b> What an operation needs for intermediate results comes from the device's cache
+ * of temporaries, so in a loop it neither allocates nor waits for the device.
+ *
  * <p><b>Order.</b> Work is queued on the output's {@linkplain Grid#stream() stream}, and can be
  * captured in a graph. An input that names another stream is refused, unless one of the two is the
  * default stream. The statistics instead run on the input's stream and wait for it, so they cannot
@@ -31,15 +36,16 @@ import java.util.List;
 public final class Ops {
   private Ops() {}
 
-  /** Copies values into a grid of the same extent and any type. */
+  /**
+   * Copies values into a grid of the same extent and any type. Those that it can hold stay exact.
+   */
   public static void convert(Grid in, Grid out) {
-    // Unlike adding 0, adding -0 changes no value.
-    convert(in, out, 1, -0.0);
+    Workspace.apply(Conversion.PLAIN, in, out);
   }
 
   /** Sets {@code out} to {@code in * scale + offset}, computed in double precision. */
   public static void convert(Grid in, Grid out, double scale, double offset) {
-    Elementwise.convert(in, out, scale, offset);
+    Workspace.apply(new Conversion(scale, offset), in, out);
   }
 
   /**
@@ -58,13 +64,13 @@ public final class Ops {
    * </ul>
    *
    * <p>Arithmetic is in {@code float}, or in {@code double} if any operand, the output included, is
-   * of FLOAT64 or 32-bit integers. That rounds the formula's numbers too: {@code a > 0.1} on the
-   * float 0.1 is false in the first, and true in the second. Numbers are passed as arguments, so
-   * one that changes in a loop does not make each round compile.
+   * of FLOAT64 or of 32- or 64-bit integers. That rounds the formula's numbers too: {@code a > 0.1}
+   * on the float 0.1 is false in the first, and true in the second. Numbers are passed as
+   * arguments, so one that changes in a loop does not make each round compile.
    */
   public static void evaluate(List<? extends Grid> inputs, Grid out, String formula) {
     List<Grid> grids = List.copyOf(inputs);
-    Elementwise.evaluate(grids, out, Formula.parse(formula, grids.size()));
+    Workspace.apply(new Evaluation(Formula.of(formula, grids.size())), grids, List.of(out));
   }
 
   /** Like {@link #evaluate(List, Grid, String)}, with the one input {@code a}. */
@@ -83,20 +89,25 @@ public final class Ops {
     Taps taps = Taps.gaussian(sigma);
     Taps alongY = in instanceof DeviceBuffer ? Taps.NONE : taps;
     Taps alongZ = in instanceof Volume3D ? taps : Taps.NONE;
-    new Convolution(taps, alongY, alongZ, boundary).apply(in, out);
+    Workspace.apply(new Convolution(taps, alongY, alongZ, boundary), in, out);
   }
 
   /** Blurs an image, or each slice of a volume, with a standard deviation for each axis. */
   public static void gaussian(Grid in, Grid out, double sigmaX, double sigmaY, Boundary boundary) {
-    new Convolution(Taps.gaussian(sigmaX), Taps.gaussian(sigmaY), Taps.NONE, boundary)
-        .apply(in, out);
+    Workspace.apply(
+        new Convolution(Taps.gaussian(sigmaX), Taps.gaussian(sigmaY), Taps.NONE, boundary),
+        in,
+        out);
   }
 
   /** Blurs a volume with a standard deviation for each axis. */
   public static void gaussian(
       Volume3D in, Volume3D out, double sigmaX, double sigmaY, double sigmaZ, Boundary boundary) {
-    new Convolution(Taps.gaussian(sigmaX), Taps.gaussian(sigmaY), Taps.gaussian(sigmaZ), boundary)
-        .apply(in, out);
+    Workspace.apply(
+        new Convolution(
+            Taps.gaussian(sigmaX), Taps.gaussian(sigmaY), Taps.gaussian(sigmaZ), boundary),
+        in,
+        out);
   }
 
   /**
@@ -110,7 +121,8 @@ public final class Ops {
   /** Convolves an image, or each slice of a volume, along x and y. */
   public static void convolve(
       Grid in, Grid out, double[] alongX, double[] alongY, Boundary boundary) {
-    new Convolution(Taps.of(alongX), Taps.of(alongY), Taps.NONE, boundary).apply(in, out);
+    Workspace.apply(
+        new Convolution(Taps.of(alongX), Taps.of(alongY), Taps.NONE, boundary), in, out);
   }
 
   /**
@@ -120,9 +132,9 @@ public final class Ops {
    * middle. As in SciPy's {@code convolve1d}, {@code {1, 0, -1}} gives the next element minus the
    * one before. {@code {1}} leaves an axis alone.
    *
-   * <p>Arithmetic is in {@code float}, or in {@code double} if either grid is of FLOAT64 or 32-bit
-   * integers, and only the final result is rounded to the output's type. The same neighbourhood
-   * gives the same bits wherever it lies.
+   * <p>Arithmetic is in {@code float}, or in {@code double} if either grid is of FLOAT64 or of 32-
+   * or 64-bit integers, and only the final result is rounded to the output's type. The same
+   * neighbourhood gives the same bits wherever it lies.
    */
   public static void convolve(
       Volume3D in,
@@ -131,7 +143,8 @@ public final class Ops {
       double[] alongY,
       double[] alongZ,
       Boundary boundary) {
-    new Convolution(Taps.of(alongX), Taps.of(alongY), Taps.of(alongZ), boundary).apply(in, out);
+    Workspace.apply(
+        new Convolution(Taps.of(alongX), Taps.of(alongY), Taps.of(alongZ), boundary), in, out);
   }
 
   /**
@@ -144,25 +157,26 @@ public final class Ops {
    */
   public static void resample(
       Grid in, Grid out, Affine transform, Interpolation interpolation, Boundary boundary) {
-    new Resampling(transform, interpolation, boundary).apply(in, out);
+    Workspace.apply(new Resampling(transform, interpolation, boundary), in, out);
   }
 
   /** Returns the least value of any channel, or NaN if any value is. */
   public static double min(Grid in) {
-    return Reductions.reduce(in, Projection.MIN);
+    return Statistic.of(in, ReduceCu.Reduction.MIN);
   }
 
   /** Returns the greatest value of any channel, or NaN if any value is. */
   public static double max(Grid in) {
-    return Reductions.reduce(in, Projection.MAX);
+    return Statistic.of(in, ReduceCu.Reduction.MAX);
   }
 
   /**
-   * Returns the sum of all channels of all elements, or NaN if any value is. They are added in
-   * double precision, in an order that only the extent and the channels decide.
+   * Returns the sum of all channels of all elements, or NaN if any value is. Integers of up to 32
+   * bits are added exactly as far as 2<sup>53</sup>, and other types in double precision, in an
+   * order that only the extent and the channels decide.
    */
   public static double sum(Grid in) {
-    return Reductions.reduce(in, Projection.SUM);
+    return Statistic.of(in, ReduceCu.Reduction.SUM);
   }
 
   /** Returns the {@link #sum} divided by the number of values. */
@@ -171,13 +185,14 @@ public final class Ops {
   }
 
   /**
-   * Reduces each line along an axis to one element, in double precision.
+   * Reduces each line along an axis to one element. Extremes are exact, and sums as in {@link
+   * #sum}.
    *
    * @param out has the other two axes in their order, so a w x h x d volume along x gives h x d; or
    *     it keeps the axis with size 1, as in 1 x h x d
    */
   public static void project(Grid in, Grid out, Axis axis, Projection projection) {
-    Reductions.project(in, out, axis, projection);
+    Workspace.apply(new Projecting(axis, projection), in, out);
   }
 
   /**
@@ -188,6 +203,6 @@ public final class Ops {
    *     stays
    */
   public static void permute(Grid in, Grid out, Axis... order) {
-    Permutation.of(order).apply(in, out);
+    Workspace.apply(Permutation.of(order), in, out);
   }
 }

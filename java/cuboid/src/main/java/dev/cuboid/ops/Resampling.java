@@ -1,35 +1,37 @@
 package dev.cuboid.ops;
 
-import static dev.cuboid.ops.Launches.ruleOf;
-import static dev.cuboid.ops.Launches.typeOf;
+import static dev.cuboid.internal.kernels.ResampleFloatCu.PATCH_LANES;
+import static dev.cuboid.internal.kernels.ResampleFloatCu.PLANES;
+import static dev.cuboid.internal.kernels.ResampleFloatCu.RUN;
+import static dev.cuboid.internal.kernels.ResampleTilesCu.SIDE;
+import static dev.cuboid.internal.ops.Launches.ceilDiv;
+import static dev.cuboid.internal.ops.Launches.typeOf;
 
 import dev.cuboid.Boundary;
-import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
-import dev.cuboid.Grid;
 import dev.cuboid.LaunchConfig;
-import java.util.Arrays;
-import java.util.Locale;
+import dev.cuboid.internal.LaunchLimits;
+import dev.cuboid.internal.kernels.ResampleDoubleCu;
+import dev.cuboid.internal.kernels.ResampleFloatCu;
+import dev.cuboid.internal.kernels.ResampleTilesCu;
+import dev.cuboid.internal.kernels.ShippedKernel;
+import dev.cuboid.internal.memory.GridView;
+import dev.cuboid.internal.ops.Launches;
+import dev.cuboid.internal.ops.Operands;
+import dev.cuboid.internal.ops.Operation;
+import dev.cuboid.internal.ops.Precision;
+import dev.cuboid.internal.ops.Workspace;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 
-/** Launches resample_plain.cu where that serves, and else resample.cu. */
-record Resampling(Affine transform, Interpolation interpolation, Boundary boundary) {
-  private static final Set<ElementType> PLAIN_TYPES =
-      Set.of(ElementType.UINT8, ElementType.UINT16, ElementType.INT16, ElementType.FLOAT32);
-
-  /** With longer steps, fixed-point positions past the end of a row could overflow. */
-  private static final double MAX_PLAIN_STEP = 1 << 20;
-
-  private static final int FRACTION_BITS = 32;
-
-  /** In units of the last bit. A step that is this near to a whole number of them is meant so. */
-  private static final double ROUNDING_NOISE = 1e-3;
-
-  private static final int RUN = 4;
-  private static final int PLANES = 8;
-  private static final Extent FLAT_PATCH = new Extent(16, 8);
-  private static final Extent DEEP_PATCH = new Extent(16, 4, 2);
+/**
+ * Affine resampling. One channel of the types that a float holds takes resample_float.cu or
+ * resample_tiles.cu, and everything else resample_double.cu.
+ */
+record Resampling(Affine transform, Interpolation interpolation, Boundary boundary)
+    implements Operation {
+  private static final Extent FLAT_PATCH = new Extent(PATCH_LANES, 8);
+  private static final Extent DEEP_PATCH = new Extent(PATCH_LANES, 4, 2);
   private static final Extent ROWS_BLOCK = new Extent(Launches.WARP, 4);
 
   Resampling {
@@ -37,106 +39,110 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
     Objects.requireNonNull(boundary, "boundary");
   }
 
-  void apply(Grid in, Grid out) {
-    Operands.requireFit(in, out, out.extent());
-    double reach = transform.reach(out.extent());
+  @Override
+  public void check(Operands operands) {
+    operands.requireResult(operands.out().extent());
+    double reach = transform.reach(operands.out().extent());
     if (!(reach <= Operands.MAX_SIDE)) {
       throw new IllegalArgumentException(
           "the transform reads a position %s from 0, over the limit of %d"
               .formatted(reach, Operands.MAX_SIDE));
     }
-    boolean plain =
-        in.channels() == 1
-            && in.elementType() == out.elementType()
-            && PLAIN_TYPES.contains(in.elementType())
-            && transform.stepAlongX() <= MAX_PLAIN_STEP;
-    Workspace.write(
-        out,
-        (workspace, target) -> {
-          Grid source = workspace.readApartFrom(in, target);
-          if (plain) {
-            inFloats(workspace, source, target);
-          } else {
-            inDoubles(workspace, source, target);
-          }
-        });
   }
 
-  private void inFloats(Workspace workspace, Grid in, Grid out) {
-    boolean linear = interpolation == Interpolation.LINEAR;
-    Layout layout = layoutFor(in.extent(), out.extent());
-    workspace
-        .kernel(
-            "resample_plain_" + in.elementType().name().toLowerCase(Locale.ROOT), layout.kernel())
-        .launch(
-            layout.config(),
-            in,
-            out,
-            linear ? fixedForLinear() : fixedForNearest(),
-            linear ? ~0 : 0,
-            ruleOf(boundary),
-            (float) Launches.constantOf(boundary));
+  @Override
+  public Optional<Margin> halo() {
+    return Optional.empty();
   }
 
-  /**
-   * Half an element further on, rounding down finds the nearest. The matrix is rounded up, so that
-   * a tie stays one.
-   */
-  private long[] fixedForNearest() {
-    return Arrays.stream(Affine.translation(-0.5, -0.5, -0.5).then(transform).outputToInput())
-        .mapToLong(value -> (long) Math.ceil(Math.scalb(value, FRACTION_BITS)))
-        .toArray();
-  }
-
-  /** Steps are rounded towards zero, so that a row which ends on the input's edge stays inside. */
-  private long[] fixedForLinear() {
-    double[] matrix = transform.outputToInput();
-    long[] fixed = new long[matrix.length];
-    for (int i = 0; i < matrix.length; i++) {
-      double exact = Math.scalb(matrix[i], FRACTION_BITS);
-      boolean isOffset = i % Affine.COLUMNS == Affine.OFFSET;
-      fixed[i] =
-          isOffset ? Math.round(exact) : (long) (exact + Math.copySign(ROUNDING_NOISE, exact));
+  @Override
+  public void run(Workspace workspace, Operands operands) {
+    GridView out = workspace.target(operands.out());
+    GridView in = workspace.readApartFrom(operands.in(), out);
+    if (in.channels() > 1
+        || Precision.of(in.type(), out.type()) == Precision.DOUBLE
+        || !stepsFit(Axis.X)) {
+      inDoubles(workspace, in, out);
+    } else {
+      inFloats(workspace, in, out);
     }
-    return fixed;
   }
 
-  /** A kernel of resample_plain.cu, and the shape of its launch. */
-  private record Layout(String kernel, LaunchConfig config) {}
+  private boolean isLinear() {
+    return interpolation == Interpolation.LINEAR;
+  }
 
-  private Layout layoutFor(Extent in, Extent out) {
+  private boolean stepsFit(Axis axis) {
+    return transform.stepAlong(axis) <= FixedPointMatrix.MAX_STEP;
+  }
+
+  /** A transform that leaves an axis alone has a kernel that works out each position only once. */
+  private void inFloats(Workspace workspace, GridView in, GridView out) {
+    Extent size = out.extent();
+    boolean keepsZ = leavesAlone(Axis.Z, in, out) && size.depth() >= PLANES;
+    boolean keepsY = leavesAlone(Axis.Y, in, out) && size.height() >= PLANES && size.depth() > 1;
+    ShippedKernel kernel;
+    LaunchConfig config;
     if (leavesAlone(Axis.X, in, out)) {
-      return new Layout("resample_rows", Launches.overRows(out, ROWS_BLOCK, RUN));
-    } else if (leavesAlone(Axis.Z, in, out) && out.depth() >= PLANES) {
-      return new Layout("resample_xy_planes", overPlanes(out.width(), out.height(), out.depth()));
-    } else if (leavesAlone(Axis.Y, in, out) && out.height() >= PLANES && out.depth() > 1) {
-      return new Layout("resample_xz_planes", overPlanes(out.width(), out.depth(), out.height()));
+      kernel = ResampleFloatCu.resampleRows(typeOf(in), typeOf(out), isLinear());
+      config = Launches.overRows(size, ROWS_BLOCK, RUN);
+    } else if (keepsZ || keepsY) {
+      kernel = ResampleFloatCu.resamplePlanes(typeOf(in), typeOf(out), isLinear(), !keepsZ);
+      int height = keepsZ ? size.height() : size.depth();
+      int groups = ceilDiv(keepsZ ? size.depth() : size.height(), PLANES);
+      config = Launches.overRows(new Extent(size.width(), height, groups), FLAT_PATCH, 1);
+    } else if (suitsTiles(size)) {
+      inTiles(workspace, in, out);
+      return;
+    } else {
+      kernel = ResampleFloatCu.resamplePatches(typeOf(in), typeOf(out), isLinear());
+      config = Launches.overRows(size, size.depth() == 1 ? FLAT_PATCH : DEEP_PATCH, RUN);
     }
-    Extent patch = out.depth() == 1 ? FLAT_PATCH : DEEP_PATCH;
-    return new Layout("resample_patches", Launches.overRows(out, patch, RUN));
+    workspace.launch(
+        kernel,
+        config,
+        in,
+        out,
+        new FixedPointMatrix(transform, interpolation).values,
+        Launches.ruleOf(boundary),
+        (float) Launches.constantOf(boundary));
   }
 
-  private boolean leavesAlone(Axis axis, Extent in, Extent out) {
-    return transform.keeps(axis) && axis.sizeOf(out) <= axis.sizeOf(in);
+  private boolean leavesAlone(Axis axis, GridView in, GridView out) {
+    return transform.keeps(axis) && axis.sizeOf(out.extent()) <= axis.sizeOf(in.extent());
   }
 
-  private static LaunchConfig overPlanes(int width, int height, int planes) {
-    Extent groups = new Extent(width, height, Launches.ceilDiv(planes, PLANES));
-    return Launches.overRows(groups, FLAT_PATCH, 1);
+  private boolean suitsTiles(Extent out) {
+    return Math.min(out.height(), out.depth()) > SIDE / 2
+        && Math.max(out.height(), out.depth()) <= SIDE * LaunchLimits.MOST_BLOCKS_YZ
+        && stepsFit(Axis.Y)
+        && stepsFit(Axis.Z);
   }
 
-  private void inDoubles(Workspace workspace, Grid in, Grid out) {
-    workspace
-        .kernel("resample", "resample")
-        .launch(
-            Launches.overRows(out.extent(), ROWS_BLOCK, 1),
-            in,
-            typeOf(in),
-            out,
-            typeOf(out),
-            transform.outputToInput(),
-            interpolation == Interpolation.LINEAR ? 1 : 0,
-            ruleOf(boundary),
-            Launches.constantOf(boundary));
+  private void inTiles(Workspace workspace, GridView in, GridView out) {
+    FixedPointMatrix matrix = new FixedPointMatrix(transform, interpolation);
+    Extent cubes = LaunchConfig.covering(out.extent(), new Extent(SIDE, SIDE, SIDE)).grid();
+    workspace.launch(
+        ResampleTilesCu.resampleTiles(
+            typeOf(in), typeOf(out), isLinear(), Launches.ruleOf(boundary)),
+        LaunchConfig.of(cubes, new Extent(SIDE, SIDE)),
+        in,
+        out,
+        matrix.values,
+        matrix.reachWithin(SIDE),
+        (int) Math.scalb(matrix.shearAlong(Axis.Y), ResampleTilesCu.SHEAR_BITS),
+        (int) Math.scalb(matrix.shearAlong(Axis.Z), ResampleTilesCu.SHEAR_BITS),
+        (float) Launches.constantOf(boundary));
+  }
+
+  private void inDoubles(Workspace workspace, GridView in, GridView out) {
+    workspace.launch(
+        ResampleDoubleCu.resample(typeOf(in), typeOf(out), isLinear()),
+        Launches.overRows(out.extent(), ROWS_BLOCK, 1),
+        in,
+        out,
+        transform.outputToInput(),
+        Launches.ruleOf(boundary),
+        Launches.constantOf(boundary));
   }
 }

@@ -1,6 +1,9 @@
 package dev.cuboid.ops;
 
+import dev.cuboid.internal.kernels.ConvolveAxisCu;
+import dev.cuboid.internal.ops.Precision;
 import java.util.Arrays;
+import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
 
 /** The weights of a filter along one axis, in the order of the elements that they multiply. */
@@ -55,6 +58,11 @@ final class Taps {
     return weights.length;
   }
 
+  /** Whether this leaves every value as it is. */
+  boolean isIdentity() {
+    return weights.length == 1 && weights[0] == 1;
+  }
+
   int radius() {
     return weights.length / 2;
   }
@@ -68,15 +76,26 @@ final class Taps {
     return Arrays.copyOfRange(weights, first, first + length);
   }
 
-  /** What the kernels make of a line that has one value throughout, to the last bit. */
+  /**
+   * What the kernels make of a line that has one value throughout, to the last bit. This repeats
+   * their arithmetic, which convolve_axis.cu explains.
+   */
   double applyTo(double value, Precision precision) {
+    DoubleUnaryOperator round = precision == Precision.FLOAT ? it -> (float) it : it -> it;
     double sum = 0;
-    for (double weight : weights) {
+    double total = 0;
+    for (int tap = 0; tap < weights.length; tap++) {
       sum =
           precision == Precision.FLOAT
-              ? Math.fma((float) weight, (float) value, (float) sum)
-              : Math.fma(weight, value, sum);
+              ? Math.fma((float) weights[tap], (float) value, (float) sum)
+              : Math.fma(weights[tap], value, sum);
+      if ((tap + 1) % ConvolveAxisCu.FLUSH == 0) {
+        double next = round.applyAsDouble(total + sum);
+        double taken = round.applyAsDouble(next - total);
+        sum = Double.isFinite(next) ? round.applyAsDouble(sum - taken) : 0;
+        total = next;
+      }
     }
-    return sum;
+    return round.applyAsDouble(sum + total);
   }
 }

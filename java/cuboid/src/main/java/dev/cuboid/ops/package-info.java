@@ -1,6 +1,6 @@
 /**
- * Built-in operations on images and volumes: see {@link dev.cuboid.ops.Ops}. They are written
- * against the public API alone, and their kernels ship as PTX.
+ * Built-in operations on images and volumes: see {@link dev.cuboid.ops.Ops}. Their kernels ship as
+ * PTX.
  */
 @NullMarked
 package dev.cuboid.ops;

@@ -93,17 +93,24 @@ public final class DriverFunction {
   /** Queues a launch, whose arguments are the {@code size} bytes at {@code packed}. */
   public void launch(LaunchConfig config, long stream, Scratch scratch, long packed, int size) {
     long extras = size == 0 ? 0 : extras(scratch, packed, size);
-    int code = launch(config, stream, extras);
+    int code = tryLaunch(config, stream, extras);
     // A launch can make the driver allocate the threads' local memory.
     if (SpareMemory.madeRoomAfter(code)) {
-      code = launch(config, stream, extras);
+      code = tryLaunch(config, stream, extras);
     }
     if (code != CuConst.CUDA_SUCCESS) {
       throw context.failure("cuLaunchKernel of " + name, code);
     }
   }
 
-  private int launch(LaunchConfig config, long stream, long extras) {
+  /** Queues a launch with arguments that were packed earlier. */
+  public void launch(LaunchConfig config, long stream, byte[] packed) {
+    try (Scratch scratch = Scratch.open()) {
+      launch(config, stream, scratch, scratch.bytes(packed), packed.length);
+    }
+  }
+
+  private int tryLaunch(LaunchConfig config, long stream, long extras) {
     Extent grid = config.grid();
     Extent block = config.block();
     return CuInContext.cuLaunchKernel(

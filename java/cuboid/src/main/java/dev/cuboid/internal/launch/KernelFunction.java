@@ -99,14 +99,8 @@ public final class KernelFunction {
       } else {
         byte[] saved = new byte[size];
         scratch.buffer(packed, size).get(saved);
-        launch.submit(() -> launchSaved(stream, config, saved));
+        launch.submit(() -> function.launch(config, stream.rawHandle(), saved));
       }
-    }
-  }
-
-  private void launchSaved(StreamQueue stream, LaunchConfig config, byte[] packed) {
-    try (Scratch scratch = Scratch.open()) {
-      function.launch(config, stream.rawHandle(), scratch, scratch.bytes(packed), packed.length);
     }
   }
 

@@ -7,6 +7,7 @@ import dev.cuboid.internal.driver.Context;
 import dev.cuboid.internal.lifetime.Ledger;
 import dev.cuboid.internal.lifetime.Lifetime;
 import dev.cuboid.internal.lifetime.Lifetime.Owner;
+import dev.cuboid.internal.memory.RowKernels;
 import dev.cuboid.internal.memory.TemporaryCache;
 import dev.cuboid.internal.nvrtc.Architecture;
 import dev.cuboid.internal.nvrtc.Source;
@@ -23,10 +24,19 @@ public final class OpenDevice {
 
   private OpenDevice(Context context) {
     TemporaryCache cache = TemporaryCache.of(context);
+    RowKernels kernels = RowKernels.of(context);
     this.context = context;
     this.lifetime =
-        new Lifetime(context, Owner.USER, () -> "Device " + context.ordinal(), cache::deviceClosed);
+        new Lifetime(
+            context,
+            Owner.USER,
+            () -> "Device " + context.ordinal(),
+            () -> {
+              cache.deviceClosed();
+              kernels.deviceClosed();
+            });
     cache.deviceOpened();
+    kernels.deviceOpened();
   }
 
   public static OpenDevice open(int ordinal) {

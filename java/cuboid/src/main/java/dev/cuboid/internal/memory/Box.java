@@ -48,6 +48,10 @@ public record Box(Allocation memory, Region region) {
     return (long) extent().width() * format().bytes();
   }
 
+  public long rows() {
+    return (long) extent().height() * extent().depth();
+  }
+
   /** Without the gaps. */
   public long bytes() {
     return extent().elements() * format().bytes();

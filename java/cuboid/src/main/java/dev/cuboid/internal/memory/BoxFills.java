@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets every element of a box, at the speed of the device's memory and with no kernel.
+ * Sets every element of a box, at the speed of the device's memory.
  *
  * <p>Memsets cover linear memory and patterns of up to four bytes. Otherwise a corner is set first,
  * and copies double it along each axis in turn.
@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class BoxFills {
   /** The corner is uploaded, so it is kept small enough for the transfer engine's direct path. */
   private static final int CORNER_BYTES = 32 * 1024;
+
+  private static final int LINE_BYTES = 128;
+  private static final ByteBuffer ZERO = ByteBuffer.allocate(Integer.BYTES).asReadOnlyBuffer();
 
   private final Box box;
   private final ByteBuffer element;
@@ -46,10 +49,44 @@ public final class BoxFills {
   /** Zeroes memory that was only just allocated, and so need not wait for its turn. */
   public static void zeroNew(Box box) {
     StreamQueue stream = StreamQueue.defaultOf(box.context());
-    new BoxFills(box, box.format().newElement(), stream, stream::beginOutOfTurn).run();
+    BoxFills fill = new BoxFills(box, box.format().newElement(), stream, stream::beginOutOfTurn);
+    if (box.storage() == Storage.PITCHED) {
+      fill.memsetRows(wholeLines(box), box.rows(), ZERO);
+    } else {
+      fill.run();
+    }
     if (box.storage() == Storage.PINNED_HOST) {
       StreamCalls.synchronize(box.context(), stream.rawHandle());
     }
+  }
+
+  /** Zeroes the whole of a grid that a scope has just made, in its turn. */
+  public static void zeroTemporary(GridView grid) {
+    Box box = grid.box();
+    ByteBuffer zeros = box.format().newElement();
+    if (box.storage() != Storage.PITCHED) {
+      fill(grid, zeros);
+      return;
+    }
+    long rowBytes = wholeLines(box);
+    try (Submission step = grid.stream().begin()) {
+      step.hold(box.lifetime());
+      if (rowBytes < box.memory().pitch()
+          && RowKernels.of(box.context()).tryZero(box, rowBytes, step)) {
+        return;
+      }
+    }
+    new BoxFills(box, zeros, grid.stream(), grid.stream()::begin)
+        .memsetRows(rowBytes, box.rows(), ZERO);
+  }
+
+  /**
+   * A row of a whole pitched allocation, with its padding up to the end of a cache line. Writing
+   * only a part of a line makes the memory read it first, and the fill takes half as long again.
+   */
+  private static long wholeLines(Box box) {
+    return Math.min(
+        (box.rowBytes() + LINE_BYTES - 1) / LINE_BYTES * LINE_BYTES, box.memory().pitch());
   }
 
   private void run() {
@@ -69,17 +106,27 @@ public final class BoxFills {
   private Extent memset(ByteBuffer unit) {
     Extent extent = box.extent();
     Extent filled = box.hasEvenRows() ? extent : new Extent(extent.width(), extent.height());
-    long rows = box.isDense() ? 1 : (long) filled.height() * filled.depth();
-    long rowBytes = box.isDense() ? box.bytes() : box.rowBytes();
-    long pitch = Math.max(box.memory().pitch(), rowBytes);
+    memsetRows(box.rowBytes(), (long) filled.height() * filled.depth(), unit);
+    return filled;
+  }
+
+  private void memsetRows(long rowBytes, long rows, ByteBuffer unit) {
+    boolean isFlat = rows == 1 || rowBytes == box.memory().pitch();
+    long bytes = isFlat ? rowBytes * rows : rowBytes;
+    long pitch = isFlat ? bytes : box.memory().pitch();
     try (Submission step = steps.get()) {
       step.hold(box.lifetime());
       step.submit(
           () ->
               CopyCalls.memset(
-                  box.context(), box.address(), pitch, rowBytes, rows, unit, stream.rawHandle()));
+                  box.context(),
+                  box.address(),
+                  pitch,
+                  bytes,
+                  isFlat ? 1 : rows,
+                  unit,
+                  stream.rawHandle()));
     }
-    return filled;
   }
 
   private Extent uploadCorner() {

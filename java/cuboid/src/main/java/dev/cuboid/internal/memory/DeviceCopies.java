@@ -83,14 +83,17 @@ public final class DeviceCopies {
     try (copy) {
       copy.hold(from.lifetime());
       copy.hold(to.lifetime());
-      long stream = copy.stream().rawHandle();
-      copy.submit(() -> copyByDriver(to.context(), from, to, stream));
+      boolean isPitched =
+          from.isLinearOnDevice() && to.isLinearOnDevice() && !(from.isDense() && to.isDense());
+      if (!isPitched || !RowKernels.of(to.context()).tryCopy(from, to, copy)) {
+        long stream = copy.stream().rawHandle();
+        copy.submit(() -> copyByDriver(to.context(), from, to, stream));
+      }
     }
   }
 
   private static void copyByDriver(Context context, Box from, Box to, long stream) {
     if (from.isDense() && to.isDense()) {
-      // Within the device, a flat copy is more than twice as fast as the same bytes as a box.
       CopyCalls.copyFlat(context, from.address(), to.address(), from.bytes(), stream);
     } else {
       CopyCalls.copyBox(

@@ -17,7 +17,7 @@ final class Overlap {
       return first.region().intersects(second.region());
     }
     // Only wrapped memory gets here. It can alias any other, with pitches of its own.
-    return rowsOf(first) < rowsOf(second) ? anyRowMeets(first, second) : anyRowMeets(second, first);
+    return first.rows() < second.rows() ? anyRowMeets(first, second) : anyRowMeets(second, first);
   }
 
   private static boolean anyRowMeets(Box rows, Box other) {
@@ -52,10 +52,6 @@ final class Overlap {
     return z >= box.extent().depth()
         ? Long.MAX_VALUE
         : box.address() + x + y * pitch + z * slicePitch;
-  }
-
-  private static long rowsOf(Box box) {
-    return (long) box.extent().height() * box.extent().depth();
   }
 
   private static long endOf(Box box) {

@@ -48,10 +48,12 @@ class DependenciesTest {
     NVRTC(in("internal.nvrtc"), COMMON, NATIVES),
     SIGNATURE(in("internal.signature"), VALUES),
     COMPILE(in("internal.compile"), COMMON, VALUES, NVRTC, SIGNATURE),
+    KERNELS(in("internal.kernels")),
     DRIVER(in("internal.driver"), COMMON, VALUES, NATIVES, TRANSFER),
     LIFETIME(in("internal.lifetime"), COMMON, DRIVER),
     QUEUE(in("internal.queue"), COMMON, DRIVER, LIFETIME),
-    MEMORY(in("internal.memory"), COMMON, VALUES, NATIVES, TRANSFER, DRIVER, LIFETIME, QUEUE),
+    MEMORY(
+        in("internal.memory"), COMMON, VALUES, NATIVES, TRANSFER, KERNELS, DRIVER, LIFETIME, QUEUE),
     LAUNCH(
         in("internal.launch"),
         COMMON,
@@ -64,10 +66,21 @@ class DependenciesTest {
         LIFETIME,
         QUEUE,
         MEMORY),
+    OPERATION_KIT(
+        in("internal.ops"),
+        COMMON,
+        VALUES,
+        NVRTC,
+        KERNELS,
+        DRIVER,
+        LIFETIME,
+        QUEUE,
+        MEMORY,
+        LAUNCH),
     OBJECTS(
         CLASS, COMMON, VALUES, NATIVES, TRANSFER, NVRTC, SIGNATURE, COMPILE, DRIVER, LIFETIME,
         QUEUE, MEMORY, LAUNCH),
-    OPERATIONS(in("ops"), COMMON, VALUES, QUEUE, MEMORY, LAUNCH, OBJECTS),
+    OPERATIONS(in("ops"), COMMON, VALUES, KERNELS, MEMORY, OPERATION_KIT, OBJECTS),
     BRICKS(in("bricks"), VALUES, OBJECTS),
 
     POINTER(in("internal.pointer"), NATIVES, TRANSFER),

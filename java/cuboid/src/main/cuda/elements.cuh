@@ -4,15 +4,25 @@
 
 typedef unsigned long long Address;
 
-// In the order of dev.cuboid.ElementType.
-enum Type { UINT8, INT8, UINT16, INT16, UINT32, INT32, FLOAT16, FLOAT32, FLOAT64 };
+// A kernel's first parameters may have this type. Their values are written into the PTX before the
+// driver compiles it, so that branches on them cost nothing, and code for other values is dropped.
+// Each new set of values takes a compilation, so bake only what has few: types, flags, small radii.
+typedef int Baked;
+typedef int BakedFlag;  // a boolean in Java
+
+constexpr int WARP = 32;  //! java
+
+// The constants of dev.cuboid.ElementType, matched by name.
+enum Type { UINT8, INT8, UINT16, INT16, UINT32, INT32, FLOAT16, FLOAT32, FLOAT64, INT64, UINT64 };  //! java
 
 struct Half {
   unsigned short bits;
 };
 
 __device__ inline int bytes_of(int type) {
-  return type <= INT8 ? 1 : type <= INT16 || type == FLOAT16 ? 2 : type == FLOAT64 ? 8 : 4;
+  if (type == UINT8 || type == INT8) return 1;
+  if (type == UINT16 || type == INT16 || type == FLOAT16) return 2;
+  return type == FLOAT64 || type == INT64 || type == UINT64 ? 8 : 4;
 }
 
 // Every channel counts, for work that treats them all alike.
@@ -42,6 +52,14 @@ __device__ inline Real widen(Half value) {
   return wide;
 }
 
+// The value of a type of up to four bytes, from the low bits of a word.
+template <class T>
+__device__ inline T from_bits(unsigned bits, T) {
+  return (T)bits;
+}
+__device__ inline Half from_bits(unsigned bits, Half) { return {(unsigned short)bits}; }
+__device__ inline float from_bits(unsigned bits, float) { return __uint_as_float(bits); }
+
 // These round a tie to even, saturate, and turn NaN into 0.
 __device__ inline int to_int(float value) { return __float2int_rn(value); }
 __device__ inline int to_int(double value) { return value == value ? __double2int_rn(value) : 0; }
@@ -60,6 +78,12 @@ __device__ inline void assign(unsigned& target, double value) {
   target = value == value ? __double2uint_rn(value) : 0;
 }
 
+__device__ inline void assign(long long& target, double value) {
+  target = value == value ? __double2ll_rn(value) : 0;
+}
+__device__ inline void assign(unsigned long long& target, double value) {
+  target = value == value ? __double2ull_rn(value) : 0;
+}
 __device__ inline void assign(Half& target, float value) {
   asm("cvt.rn.f16.f32 %0, %1;" : "=h"(target.bits) : "f"(value));
 }
@@ -72,8 +96,8 @@ __device__ inline void assign(float& target, float value) { target = value; }
 __device__ inline void assign(float& target, double value) { target = value; }
 __device__ inline void assign(double& target, double value) { target = value; }
 
-// Calls body with a value of the C++ type for `type`. A float cannot hold the 32-bit integers or a
-// double, so those never meet float arithmetic.
+// Calls body with a value of the C++ type for `type`. A float cannot hold the wider integers or a
+// double, so those never meet float arithmetic. A type that is not known here stops the kernel.
 template <class Real, class Body>
 __device__ __forceinline__ void with_type(int type, Body body) {
   if (type == FLOAT32) return body(float());
@@ -81,12 +105,15 @@ __device__ __forceinline__ void with_type(int type, Body body) {
   if (type == INT8) return body((signed char)0);
   if (type == UINT16) return body((unsigned short)0);
   if (type == INT16) return body(short());
+  if (type == FLOAT16) return body(Half());
   if constexpr (sizeof(Real) == sizeof(double)) {
     if (type == UINT32) return body(unsigned());
     if (type == INT32) return body(int());
     if (type == FLOAT64) return body(double());
+    if (type == INT64) return body(0ll);
+    if (type == UINT64) return body(0ull);
   }
-  body(Half());
+  __trap();
 }
 
 template <class Real>
@@ -99,6 +126,28 @@ __device__ __forceinline__ Real load(Address address, int type) {
 template <class Real>
 __device__ __forceinline__ void store(Address address, int type, Real value) {
   with_type<Real>(type, [&](auto tag) { assign(at<decltype(tag)>(address), value); });
+}
+
+// Like store, for a value of any type. A double would round a 64-bit integer, so those take another
+// way into a 64-bit integer type.
+template <class T>
+__device__ __forceinline__ void store_exactly(Address address, int type, T value) {
+  store(address, type, widen<double>(value));
+}
+__device__ __forceinline__ void store_exactly(Address address, int type, long long value) {
+  if (type != INT64 && type != UINT64) return store(address, type, (double)value);
+  at<long long>(address) = type == UINT64 ? max(value, 0ll) : value;
+}
+__device__ __forceinline__ void store_exactly(Address address, int type, unsigned long long value) {
+  if (type != INT64 && type != UINT64) return store(address, type, (double)value);
+  at<unsigned long long>(address) = type == INT64 ? min(value, ~0ull >> 1) : value;
+}
+
+// Copies one value, and rounds it only if the target's type cannot hold it.
+__device__ __forceinline__ void move_value(Address from, int from_type, Address to, int to_type) {
+  if (from_type == INT64) return store_exactly(to, to_type, at<long long>(from));
+  if (from_type == UINT64) return store_exactly(to, to_type, at<unsigned long long>(from));
+  store(to, to_type, load<double>(from, from_type));
 }
 
 // Calls body(y, z) for this thread's rows. A launch has at most 65,535 blocks along y and z.

@@ -3,8 +3,8 @@
 #pragma once
 #include "elements.cuh"
 
-constexpr int WARP = 32;
-constexpr int RUN = 4;
+constexpr int RUN = 4;  //! java
+constexpr int WARPS = 8;  //! java
 
 // The x of this thread's first value. Blocks are one warp wide.
 __device__ inline int run_start() { return blockIdx.x * (WARP * RUN) + threadIdx.x; }

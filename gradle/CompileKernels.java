@@ -1,0 +1,89 @@
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cuboid.internal.nvrtc.Architecture;
+import dev.cuboid.internal.nvrtc.CudaCompiler;
+import dev.cuboid.internal.nvrtc.Source;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Compiles the modules that DescribeKernels has listed to PTX, with Cuboid's own NVRTC binding. The
+ * arguments are that list, the folder for the PTX, and the folders of headers.
+ *
+ * <p>Each result starts with a comment that holds a digest of all that it was made from, and is
+ * made again only when that changes.
+ */
+final class CompileKernels {
+  private static final Pattern INCLUDE = Pattern.compile("#include [\"<](.+)[\">]");
+  private static final List<String> OPTIONS =
+      List.of("--std=c++17", "--device-as-default-execution-space");
+
+  private final Path output;
+  private final List<Path> includeFolders;
+
+  private CompileKernels(Path output, List<Path> includeFolders) {
+    this.output = output;
+    this.includeFolders = includeFolders;
+  }
+
+  public static void main(String[] arguments) throws IOException {
+    CompileKernels compiler =
+        new CompileKernels(
+            Files.createDirectories(Path.of(arguments[1])),
+            Stream.of(arguments).skip(2).map(Path::of).toList());
+    List<Path> wanted =
+        Files.readAllLines(Path.of(arguments[0])).parallelStream().map(compiler::update).toList();
+    try (Stream<Path> present = Files.list(compiler.output)) {
+      for (Path stale : present.filter(file -> !wanted.contains(file)).toList()) {
+        Files.delete(stale);
+      }
+    }
+  }
+
+  /** Brings one module up to date, and returns its file. */
+  private Path update(String line) {
+    List<String> fields = List.of(line.split("\t"));
+    Path target = output.resolve(fields.get(0) + ".ptx");
+    Path source = Path.of(fields.get(1));
+    List<String> options = new ArrayList<>(OPTIONS);
+    options.addAll(fields.subList(3, fields.size()));
+    try {
+      Set<String> inputs = new LinkedHashSet<>(List.of(fields.get(2), options.toString()));
+      addWithIncludes(source, inputs);
+      String stamp = "// " + UUID.nameUUIDFromBytes(inputs.toString().getBytes(UTF_8)) + "\n";
+      if (!Files.exists(target) || !Files.readString(target).startsWith(stamp)) {
+        includeFolders.forEach(folder -> options.add("-I" + folder));
+        Architecture architecture = Architecture.ptx(Integer.parseInt(fields.get(2)));
+        String ptx =
+            CudaCompiler.compile(Source.read(source).withOptions(options), architecture).ptx();
+        Files.writeString(target, stamp + ptx);
+      }
+      return target;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private void addWithIncludes(Path file, Set<String> texts) throws IOException {
+    String text = Files.readString(file);
+    if (texts.add(text)) {
+      for (MatchResult include : INCLUDE.matcher(text).results().toList()) {
+        for (Path folder : includeFolders) {
+          if (Files.exists(folder.resolve(include.group(1)))) {
+            addWithIncludes(folder.resolve(include.group(1)), texts);
+          }
+        }
+      }
+    }
+  }
+}

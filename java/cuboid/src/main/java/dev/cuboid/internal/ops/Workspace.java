@@ -1,0 +1,162 @@
+package dev.cuboid.internal.ops;
+
+import dev.cuboid.Extent;
+import dev.cuboid.LaunchConfig;
+import dev.cuboid.Storage;
+import dev.cuboid.internal.kernels.ShippedKernel;
+import dev.cuboid.internal.launch.Faces;
+import dev.cuboid.internal.launch.OpenDevice;
+import dev.cuboid.internal.lifetime.Lifetime.Owner;
+import dev.cuboid.internal.memory.DeviceCopies;
+import dev.cuboid.internal.memory.Format;
+import dev.cuboid.internal.memory.GridView;
+import dev.cuboid.internal.memory.Shape;
+import dev.cuboid.internal.memory.TemporaryCache;
+import dev.cuboid.internal.queue.StreamQueue;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * One run of an operation: its stream, its kernels and its temporaries.
+ *
+ * <p>Users' grids may be CUDA arrays or pinned memory, and may overlap. Kernels should see nothing
+ * but separate grids in linear device memory. So an operation asks for each grid here, and gets the
+ * grid itself if that will do, or else a temporary that is filled before or copied back after.
+ */
+public final class Workspace {
+  /** Rows that start on a cache line are written faster. */
+  private static final int ROW_ALIGNMENT = 128;
+
+  private final OpenDevice device;
+  private final KernelLibrary kernels;
+  private final StreamQueue stream;
+  private final List<GridView> temporaries = new ArrayList<>();
+  private final List<Runnable> copiesBack = new ArrayList<>();
+
+  private Workspace(Object anchor) {
+    this.device = Faces.deviceOf(anchor);
+    this.kernels = KernelLibrary.of(device);
+    this.stream = Faces.requireGrid(anchor).stream();
+  }
+
+  /** Checks an operation from one public grid into another, and queues it. */
+  public static void apply(Operation operation, Object in, Object out) {
+    apply(operation, List.of(in), List.of(out));
+  }
+
+  /** Checks an operation on public grids, and queues it on the stream of the first output. */
+  public static void apply(Operation operation, List<?> inputs, List<?> outputs) {
+    Operands operands = new Operands(viewsOf(inputs), viewsOf(outputs));
+    operation.check(operands);
+    operands.requireTogether();
+    Workspace workspace = new Workspace(outputs.get(0));
+    try {
+      operation.run(workspace, operands);
+      workspace.copiesBack.forEach(Runnable::run);
+    } finally {
+      workspace.temporaries.forEach(GridView::close);
+    }
+  }
+
+  private static List<GridView> viewsOf(List<?> grids) {
+    GridView[] views = new GridView[grids.size()];
+    Arrays.setAll(views, i -> Faces.requireGrid(grids.get(i)));
+    return Arrays.asList(views);
+  }
+
+  /** Runs work that waits for a result from a public grid, on that grid's stream. */
+  public static <T> T measure(Object grid, BiFunction<Workspace, GridView, T> work) {
+    GridView in = Faces.requireGrid(grid);
+    Operands.requireWithinLimit(in);
+    if (in.stream().isCapturing()) {
+      throw new IllegalStateException(
+          "a statistic cannot be captured, since it waits for its result; use Ops.project");
+    }
+    Workspace workspace = new Workspace(grid);
+    try {
+      return work.apply(workspace, in);
+    } finally {
+      workspace.temporaries.forEach(GridView::close);
+    }
+  }
+
+  /** Where kernels write the results for {@code out}. */
+  public GridView target(GridView out) {
+    return out.box().isLinearOnDevice() ? out : separateTarget(out);
+  }
+
+  private GridView separateTarget(GridView out) {
+    GridView target = temporary(out.extent(), out.format());
+    copiesBack.add(() -> DeviceCopies.copy(target, out.on(stream)));
+    return target;
+  }
+
+  /** The elements of {@code in}, in linear device memory. */
+  public GridView read(GridView in) {
+    return in.box().isLinearOnDevice() ? in : copyOf(in);
+  }
+
+  /** The same, in memory that writing to the targets leaves alone. */
+  public GridView readApartFrom(GridView in, GridView... targets) {
+    for (GridView target : targets) {
+      if (in.box().overlaps(target.box())) {
+        return copyOf(in);
+      }
+    }
+    return read(in);
+  }
+
+  /** The same, for a kernel that reads only the element that it is about to replace. */
+  public GridView readElementwise(GridView in, GridView target) {
+    return in.box().coincides(target.box()) ? read(in) : readApartFrom(in, target);
+  }
+
+  private GridView copyOf(GridView in) {
+    GridView copy = temporary(in.extent(), in.format());
+    DeviceCopies.copy(in.on(stream), copy);
+    return copy;
+  }
+
+  /** Returns an uninitialised volume, which goes back to the cache when the run is queued. */
+  public GridView temporary(Extent extent, Format format) {
+    long pitch = pitchFor(extent, format);
+    Shape shape = new Shape(extent, 3, format, Storage.DENSE);
+    Shape laidOut = pitch == shape.rowBytes() ? shape : shape.with(Storage.PITCHED);
+    TemporaryCache cache = TemporaryCache.of(device.context());
+    GridView grid = device.lifetime().get(() -> cache.lend(laidOut, pitch, stream, Owner.CUBOID));
+    temporaries.add(grid);
+    return grid;
+  }
+
+  /** The bytes that {@link #temporary} asks the cache for. */
+  public static long bytesOfTemporary(Extent extent, Format format) {
+    return pitchFor(extent, format) * extent.height() * extent.depth();
+  }
+
+  /** Rows are padded unless that would waste more than an eighth. */
+  private static long pitchFor(Extent extent, Format format) {
+    long rowBytes = (long) extent.width() * format.bytes();
+    long padded = (rowBytes + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT;
+    return padded - rowBytes <= rowBytes / 8 && padded <= Integer.MAX_VALUE ? padded : rowBytes;
+  }
+
+  /** Queues a kernel. The arguments are those after the baked ones. */
+  public void launch(ShippedKernel kernel, LaunchConfig config, Object... arguments) {
+    int baked = kernel.baked().size();
+    Object[] all = kernel.baked().toArray(new Object[baked + arguments.length]);
+    System.arraycopy(arguments, 0, all, baked, arguments.length);
+    kernels.shipped(kernel).launch(stream, config, all);
+  }
+
+  /** Queues a kernel that is compiled at run time. */
+  public void launch(RuntimeKernel kernel, LaunchConfig config, Object... arguments) {
+    kernels.compiled(kernel).launch(stream, config, arguments);
+  }
+
+  /** The most blocks of a kernel that the whole device runs at once. */
+  public int residentBlocks(ShippedKernel kernel, int threads) {
+    return kernels.shipped(kernel).residentBlocks(threads);
+  }
+}

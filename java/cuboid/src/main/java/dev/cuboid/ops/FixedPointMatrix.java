@@ -1,0 +1,81 @@
+package dev.cuboid.ops;
+
+import static dev.cuboid.internal.kernels.FixedPointCuh.FRACTION_BITS;
+
+import java.util.Arrays;
+
+/** A transform as the struct Matrix of fixed_point.cuh, and what resample_tiles.cu needs beside. */
+final class FixedPointMatrix {
+  /** With longer steps, the positions of threads past the output's end could overflow. */
+  static final double MAX_STEP = 1 << 20;
+
+  /** In units of the last bit. A step that is this near to a whole number of them is meant so. */
+  private static final double ROUNDING_NOISE = 1e-3;
+
+  /** A steeper shear would scatter a warp over more of the output than it gathers of the input. */
+  private static final double STEEPEST_SHEAR = 2;
+
+  private static final int AXES = 3;
+
+  final long[] values;
+
+  FixedPointMatrix(Affine transform, Interpolation interpolation) {
+    values = interpolation == Interpolation.LINEAR ? forLinear(transform) : forNearest(transform);
+  }
+
+  /**
+   * Half an element further on, rounding down finds the nearest. The matrix is rounded up, so that
+   * a tie stays one.
+   */
+  private static long[] forNearest(Affine transform) {
+    return Arrays.stream(Affine.translation(-0.5, -0.5, -0.5).then(transform).outputToInput())
+        .mapToLong(value -> (long) Math.ceil(Math.scalb(value, FRACTION_BITS)))
+        .toArray();
+  }
+
+  /** Steps are rounded towards zero, so that a row which ends on the input's edge stays inside. */
+  private static long[] forLinear(Affine transform) {
+    double[] matrix = transform.outputToInput();
+    long[] fixed = new long[matrix.length];
+    for (int i = 0; i < matrix.length; i++) {
+      double exact = Math.scalb(matrix[i], FRACTION_BITS);
+      boolean isOffset = i % Affine.COLUMNS == Affine.OFFSET;
+      fixed[i] =
+          isOffset ? Math.round(exact) : (long) (exact + Math.copySign(ROUNDING_NOISE, exact));
+    }
+    return fixed;
+  }
+
+  private long at(int row, int column) {
+    return values[row * Affine.COLUMNS + column];
+  }
+
+  /** The least that each row adds within a cube of the output, and then the greatest. */
+  long[] reachWithin(int side) {
+    long[] reach = new long[2 * AXES];
+    for (int row = 0; row < AXES; row++) {
+      for (int column = 0; column < AXES; column++) {
+        long span = at(row, column) * (side - 1);
+        reach[span < 0 ? row : AXES + row] += span;
+      }
+    }
+    return reach;
+  }
+
+  /**
+   * How far to move along an axis of the output, for each step along its x, to stay in one row of
+   * the input. That direction changes neither y nor z there, so it is the cross product of their
+   * rows.
+   */
+  double shearAlong(Axis axis) {
+    double slope = crossProduct(axis.index) / crossProduct(Axis.X.index);
+    return Math.abs(slope) < STEEPEST_SHEAR ? slope : 0;
+  }
+
+  private double crossProduct(int component) {
+    int next = (component + 1) % AXES;
+    int last = (component + 2) % AXES;
+    return (double) at(1, next) * (double) at(2, last)
+        - (double) at(1, last) * (double) at(2, next);
+  }
+}
