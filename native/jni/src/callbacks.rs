@@ -2,19 +2,23 @@
 //!
 //! This uses JNI's own function table, because the driver's threads must attach as daemons or they
 //! would keep the JVM from exiting, and the `jni` crate no longer offers that.
+//!
+//! Native code holds on to `Upcalls` only while Java has a handler for the driver to call. At other
+//! times its class loader can be collected, and the next one that loads this library connects anew.
 
-use std::cell::OnceCell as LocalCell;
+use std::cell::OnceCell;
 use std::ffi::{c_char, c_void};
 use std::ptr::null_mut;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cuboid_sys::{CUasyncCallbackHandle, CUasyncNotificationInfo, CUlogLevel, CUresult, CUstream};
 use jni::sys::{
     JNI_OK, JNI_VERSION_1_8, JNIEnv, JavaVM, JavaVMAttachArgs, jclass, jint, jlong, jmethodID,
     jvalue,
 };
-use once_cell::sync::OnceCell;
 
 /// `Upcalls.dispatch`, and the JVM that it lives in.
+#[derive(Clone, Copy)]
 struct Dispatcher {
     vm: *mut JavaVM,
     class: jclass,
@@ -23,10 +27,12 @@ struct Dispatcher {
 
 // SAFETY: a JavaVM, a global reference and a method id are valid on every thread.
 unsafe impl Send for Dispatcher {}
-// SAFETY: as above, and none of them changes.
-unsafe impl Sync for Dispatcher {}
 
-static DISPATCHER: OnceCell<Dispatcher> = OnceCell::new();
+static DISPATCHER: Mutex<Option<Dispatcher>> = Mutex::new(None);
+
+fn dispatcher() -> MutexGuard<'static, Option<Dispatcher>> {
+    DISPATCHER.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Detaches a thread that we attached, when it ends.
 struct Attachment(*mut JavaVM);
@@ -39,7 +45,7 @@ impl Drop for Attachment {
 }
 
 thread_local! {
-    static ATTACHMENT: LocalCell<Attachment> = const { LocalCell::new() };
+    static ATTACHMENT: OnceCell<Attachment> = const { OnceCell::new() };
 }
 
 impl Dispatcher {
@@ -85,22 +91,31 @@ impl Dispatcher {
 }
 
 fn dispatch(user_data: *mut c_void, [first, second, third]: [jlong; 3]) -> jlong {
-    let Some(dispatcher) = DISPATCHER.get() else {
+    let connected = *dispatcher();
+    let Some(env) = connected.and_then(|it| it.environment()) else {
         return 0;
     };
-    let Some(env) = dispatcher.environment() else {
+    let Some((class, method)) = dispatcher().as_ref().map(|it| {
+        // SAFETY: `env` is this thread's, and the lock keeps the global reference from being
+        // deleted. The local one then keeps the class, even if the handler disconnects it.
+        (
+            unsafe { ((**env).v1_2.NewLocalRef)(env, it.class) },
+            it.method,
+        )
+    }) else {
         return 0;
     };
     let arguments = [user_data as jlong, first, second, third].map(|j| jvalue { j });
     // SAFETY: `env` is this thread's, and the arguments match the method's signature.
     unsafe {
         let functions = &(**env).v1_2;
-        let (class, method) = (dispatcher.class, dispatcher.method);
         let result = (functions.CallStaticLongMethodA)(env, class, method, arguments.as_ptr());
         // Only the uncaught exception handler's own failure gets here. This prints and clears it.
         if (functions.ExceptionCheck)(env) {
             (functions.ExceptionDescribe)(env);
         }
+        // A thread of the driver never returns to Java, which would have done this.
+        (functions.DeleteLocalRef)(env, class);
         result
     }
 }
@@ -134,14 +149,36 @@ extern "C" fn log_message(
     dispatch(user_data, [level.into(), message as jlong, length as jlong]);
 }
 
+/// Returns false if the JVM is out of memory.
 #[unsafe(no_mangle)]
-unsafe extern "system" fn Java_dev_cuboid_internal_natives_Upcalls_trampolineAddress(
+unsafe extern "system" fn Java_dev_cuboid_internal_natives_Upcalls_connect(
     env: *mut JNIEnv,
     class: jclass,
+) -> bool {
+    // SAFETY: the JVM passes this thread's environment and the declaring class.
+    let found = unsafe { Dispatcher::find(env, class) };
+    *dispatcher() = found;
+    found.is_some()
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "system" fn Java_dev_cuboid_internal_natives_Upcalls_disconnect(
+    env: *mut JNIEnv,
+    _class: jclass,
+) {
+    if let Some(Dispatcher { class, .. }) = dispatcher().take() {
+        // SAFETY: the JVM passes this thread's environment, and the reference is used only under
+        // the lock, from where it has just gone.
+        unsafe { ((**env).v1_2.DeleteGlobalRef)(env, class) };
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_cuboid_internal_natives_Upcalls_trampolineAddress(
+    _env: *mut JNIEnv,
+    _class: jclass,
     kind: jint,
 ) -> jlong {
-    // SAFETY: the JVM passes this thread's environment and the declaring class.
-    let found = DISPATCHER.get_or_try_init(|| unsafe { Dispatcher::find(env, class) }.ok_or(()));
     // In the order of `Upcalls.Kind`.
     let trampolines = [
         host_function as *const (),
@@ -150,8 +187,5 @@ unsafe extern "system" fn Java_dev_cuboid_internal_natives_Upcalls_trampolineAdd
         async_notification as *const (),
         log_message as *const (),
     ];
-    match (found, trampolines.get(kind as usize)) {
-        (Ok(_), Some(&trampoline)) => trampoline as jlong,
-        _ => 0,
-    }
+    trampolines.get(kind as usize).map_or(0, |&it| it as jlong)
 }

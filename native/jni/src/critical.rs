@@ -9,9 +9,8 @@ use jni::Env;
 use jni::objects::{JByteArray, Weak};
 use jni::sys::{JNI_ABORT, JNIEnv, jarray};
 use once_cell::sync::{Lazy, OnceCell};
-use std::ptr;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -22,28 +21,39 @@ const CLOSED_FOR: Duration = Duration::from_millis(200);
 static EPOCH: Lazy<Instant> = Lazy::new(Instant::now);
 static CLOSED_UNTIL_MICROS: AtomicU64 = AtomicU64::new(0);
 
-/// Young garbage, so gone after any collection. It tells those from mere interruptions.
+/// Young garbage, so gone after any collection. It tells those from mere interruptions. Its class
+/// is the JVM's own, so it is still valid when the library has passed to another class loader.
 static CANARY: Mutex<Option<Weak<JByteArray<'static>>>> = Mutex::new(None);
+
+/// The copies that had a flat array on their host side.
+pub(crate) static ARRAY_COPIES: AtomicU64 = AtomicU64::new(0);
+
+/// Those of them of which a piece moved in a critical section. Java's way gives the same results, so
+/// only these counts can tell a test which way it has taken.
+pub(crate) static PACKED_COPIES: AtomicU64 = AtomicU64::new(0);
 
 struct Section {
     env: *mut JNIEnv,
     array: jarray,
     elements: *mut u8,
+    /// Whether the JVM says that `elements` is a copy. What is written to one is discarded.
+    is_copy: bool,
 }
 
 impl Section {
     /// # Safety
-    /// `array` is a live reference to a primitive array. Until the drop, the thread makes no other
-    /// JNI call and waits for nothing.
-    unsafe fn enter(env: &Env, array: jarray) -> Option<Self> {
-        let env = env.get_raw();
+    /// `env` is the current thread's, and `array` a live reference to a primitive array. Until the
+    /// drop, the thread makes no other JNI call and waits for nothing.
+    unsafe fn enter(env: *mut JNIEnv, array: jarray) -> Option<Self> {
+        let mut is_copy = false;
         // SAFETY: the caller's promise. jni's wrapper would need to know the element type.
         let elements =
-            unsafe { ((**env).v1_2.GetPrimitiveArrayCritical)(env, array, ptr::null_mut()) };
+            unsafe { ((**env).v1_2.GetPrimitiveArrayCritical)(env, array, &mut is_copy) };
         (!elements.is_null()).then(|| Self {
             env,
             array,
             elements: elements.cast(),
+            is_copy,
         })
     }
 }
@@ -54,57 +64,112 @@ impl Drop for Section {
             env,
             array,
             elements,
+            ..
         } = *self;
-        // SAFETY: this undoes `enter`. The elements are the array's own, so none are copied back.
+        // SAFETY: this undoes `enter`. Only the array's own elements are ever written to, so
+        // nothing needs copying back.
         unsafe {
             ((**env).v1_2.ReleasePrimitiveArrayCritical)(env, array, elements.cast(), JNI_ABORT)
         }
     }
 }
 
-/// Whether critical sections reach the array itself. Under `-Xcheck:jni` each copies all of it.
-pub(crate) fn is_direct(env: &mut Env) -> jni::errors::Result<bool> {
-    static IS_DIRECT: OnceCell<bool> = OnceCell::new();
-    IS_DIRECT
+/// Whether every critical section copies the array without saying so, as under `-Xcheck:jni`.
+fn copies_in_secret(env: &mut Env) -> jni::errors::Result<bool> {
+    static ANSWER: OnceCell<bool> = OnceCell::new();
+    ANSWER
         .get_or_try_init(|| {
             *CANARY.lock().unwrap_or_else(PoisonError::into_inner) = Some(new_canary(env)?);
             let probe = JByteArray::new(env, 1)?;
             // SAFETY: the array is ours, and critical sections may nest.
-            let enter = || unsafe { Section::enter(env, probe.as_raw()) };
+            let enter = || unsafe { Section::enter(env.get_raw(), probe.as_raw()) };
             let (outer, inner) = (enter(), enter());
             let sections = outer.as_ref().zip(inner.as_ref());
-            Ok(sections.is_some_and(|(outer, inner)| outer.elements == inner.elements))
+            Ok(sections.is_none_or(|(outer, inner)| outer.elements != inner.elements))
         })
         .copied()
 }
 
-/// Runs `work` on the array's elements, or returns false if the collector needs to be left alone.
-///
-/// # Safety
-/// [`is_direct`] holds, `array` is a live reference to a primitive array, and `work` only copies.
-pub(crate) unsafe fn with_elements(
-    env: &mut Env,
-    array: jarray,
-    work: impl FnOnce(*mut u8),
-) -> bool {
-    let before_entry = EPOCH.elapsed();
-    if before_entry.as_micros() < CLOSED_UNTIL_MICROS.load(Relaxed).into() {
-        return false;
+/// One copy's access to its array, which all the threads that work on the copy share.
+#[derive(Default)]
+pub(crate) struct ArrayAccess {
+    /// Whether the JVM has answered with a copy of the array.
+    is_copied: AtomicBool,
+    /// Whether this counts among the [`PACKED_COPIES`] already.
+    is_counted: AtomicBool,
+}
+
+/// How an attempt to work on an array's elements went.
+#[derive(Default)]
+struct Visit {
+    has_worked: bool,
+    /// Whether entering or leaving took so long that a collection may be the reason.
+    was_paused: bool,
+}
+
+impl ArrayAccess {
+    /// Returns none if this JVM never gives access to an array itself.
+    pub fn begin(env: &mut Env) -> jni::errors::Result<Option<Self>> {
+        ARRAY_COPIES.fetch_add(1, Relaxed);
+        Ok((!copies_in_secret(env)?).then(Self::default))
     }
-    // SAFETY: the caller's promise.
-    let Some(section) = (unsafe { Section::enter(env, array) }) else {
-        return false;
-    };
-    let entered_at_once = EPOCH.elapsed() - before_entry < PAUSE;
-    if entered_at_once {
-        work(section.elements);
+
+    /// Runs `work` on the array's elements. Returns false, having done nothing, if the collector
+    /// needs to be left alone or the JVM offers only a copy.
+    ///
+    /// # Safety
+    /// `array` is a live reference to a primitive array, and `work` only copies.
+    pub unsafe fn with_elements(
+        &self,
+        env: &mut Env,
+        array: jarray,
+        work: impl FnOnce(*mut u8),
+    ) -> bool {
+        // SAFETY: the caller's promises.
+        let visit = unsafe { self.visit(env.get_raw(), array, work) };
+        if visit.was_paused {
+            close_if_collected(env);
+        }
+        // Read first, so that only a copy's first piece writes to memory that the workers share.
+        if visit.has_worked
+            && !self.is_counted.load(Relaxed)
+            && !self.is_counted.swap(true, Relaxed)
+        {
+            PACKED_COPIES.fetch_add(1, Relaxed);
+        }
+        visit.has_worked
     }
-    let before_exit = EPOCH.elapsed();
-    drop(section);
-    if !entered_at_once || EPOCH.elapsed() - before_exit >= PAUSE {
-        close_if_collected(env);
+
+    /// # Safety
+    /// As for [`Self::with_elements`], and `env` is the current thread's.
+    unsafe fn visit(&self, env: *mut JNIEnv, array: jarray, work: impl FnOnce(*mut u8)) -> Visit {
+        let before_entry = EPOCH.elapsed();
+        let is_closed = before_entry.as_micros() < CLOSED_UNTIL_MICROS.load(Relaxed).into();
+        if is_closed || self.is_copied.load(Relaxed) {
+            return Visit::default();
+        }
+        // SAFETY: the caller's promise.
+        let Some(section) = (unsafe { Section::enter(env, array) }) else {
+            return Visit::default();
+        };
+        if section.is_copy {
+            // A JVM may copy some arrays and not others, such as large ones that it keeps in parts.
+            // Writing the copy back would undo the pieces that other threads have moved meanwhile,
+            // and copying all of the array for each piece would be slow. So Java moves the pieces.
+            self.is_copied.store(true, Relaxed);
+            return Visit::default();
+        }
+        let entered_at_once = EPOCH.elapsed() - before_entry < PAUSE;
+        if entered_at_once {
+            work(section.elements);
+        }
+        let before_exit = EPOCH.elapsed();
+        drop(section);
+        Visit {
+            has_worked: entered_at_once,
+            was_paused: !entered_at_once || EPOCH.elapsed() - before_exit >= PAUSE,
+        }
     }
-    entered_at_once
 }
 
 fn close_if_collected(env: &mut Env) {
@@ -126,3 +191,6 @@ fn new_canary(env: &mut Env) -> jni::errors::Result<Weak<JByteArray<'static>>> {
         env.new_weak_ref(garbage)
     })
 }
+
+#[cfg(test)]
+mod tests;

@@ -74,8 +74,10 @@ extern "system" fn Java_dev_cuboid_internal_natives_Devices_freePinned<'local>(
     context_id: jlong,
     address: jlong,
 ) -> jint {
-    // SAFETY: the objects free each allocation once, after its last use.
-    let free = || code_of(unsafe { pinned::free(address as _) });
-    // SAFETY: the objects pass a primary context.
-    unsafe { boundary::enter_context(&mut env, context, context_id, free) }
+    boundary::enter(&mut env, |_| {
+        // SAFETY: the objects pass the primary context that the memory was allocated in, and free
+        // each allocation once, after its last use.
+        let freed = unsafe { pinned::free(context as _, context_id as _, address as _) };
+        Ok(code_of(freed))
+    })
 }

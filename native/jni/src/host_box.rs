@@ -1,32 +1,34 @@
 //! A Java `HostBox` as the host side of the transfer engine.
 
 use crate::boundary::Error;
-use crate::critical;
+use crate::critical::ArrayAccess;
 use cuboid_transfer::{Direction, HostBox, Piece, Rows};
 use jni::objects::{Global, JMethodID, JObject, JValue};
 use jni::signature::{Primitive, ReturnType};
 use jni::sys::{jint, jlong, jvalue};
 use jni::{Env, JavaVM, jni_sig, jni_str};
-use once_cell::sync::OnceCell;
 
-struct Methods {
+/// The methods that the engine calls on a `HostBox`.
+///
+/// Java keeps these for us, and no static may. A method id ends with its class, whereas this
+/// library and its statics can outlive a class loader and go on to serve the next one.
+#[derive(Clone, Copy)]
+pub(crate) struct Methods {
     exchange: JMethodID,
     request_workers: JMethodID,
 }
 
 impl Methods {
-    fn get(env: &mut Env) -> Result<&'static Self, Error> {
-        static METHODS: OnceCell<Methods> = OnceCell::new();
-        METHODS.get_or_try_init(|| {
-            let class = env.find_class(jni_str!("dev/cuboid/internal/transfer/HostBox"))?;
-            Ok(Self {
-                exchange: env.get_method_id(&class, jni_str!("exchange"), jni_sig!("(ZJJI)Z"))?,
-                request_workers: env.get_method_id(
-                    &class,
-                    jni_str!("requestWorkers"),
-                    jni_sig!("(I)Z"),
-                )?,
-            })
+    /// Looks them up in the class loader of the native method that is running.
+    pub fn find(env: &mut Env) -> Result<Self, Error> {
+        let class = env.find_class(jni_str!("dev/cuboid/internal/transfer/HostBox"))?;
+        Ok(Self {
+            exchange: env.get_method_id(&class, jni_str!("exchange"), jni_sig!("(ZJJI)Z"))?,
+            request_workers: env.get_method_id(
+                &class,
+                jni_str!("requestWorkers"),
+                jni_sig!("(I)Z"),
+            )?,
         })
     }
 }
@@ -35,29 +37,33 @@ impl Methods {
 pub(crate) struct JavaBox {
     vm: JavaVM,
     object: Global<JObject<'static>>,
-    methods: &'static Methods,
+    methods: Methods,
     /// The one array that holds the box, if it can be reached directly.
-    flat: Option<(Global<JObject<'static>>, Rows)>,
+    flat: Option<(Global<JObject<'static>>, Rows, ArrayAccess)>,
 }
 
 impl JavaBox {
     /// # Safety
-    /// `object` is a `HostBox`. `array` is null, or a primitive array that holds all its `rows`.
+    /// `object` is a `HostBox` of the class that `methods` were found in. `array` is null, or a
+    /// primitive array that holds all its `rows`.
     pub unsafe fn new(
         env: &mut Env,
         object: &JObject,
+        methods: Methods,
         array: &JObject,
         rows: Rows,
     ) -> Result<Self, Error> {
-        let is_flat = !array.is_null() && critical::is_direct(env)?;
+        let access = match array.is_null() {
+            true => None,
+            false => ArrayAccess::begin(env)?,
+        };
         Ok(Self {
             vm: env.get_java_vm()?,
             object: env.new_global_ref(object)?,
-            methods: Methods::get(env)?,
-            flat: if is_flat {
-                Some((env.new_global_ref(array)?, rows))
-            } else {
-                None
+            methods,
+            flat: match access {
+                Some(access) => Some((env.new_global_ref(array)?, rows, access)),
+                None => None,
             },
         })
     }
@@ -83,12 +89,12 @@ impl JavaBox {
 impl HostBox for JavaBox {
     unsafe fn exchange(&self, piece: Piece) -> bool {
         let moved = self.vm.with_top_local_frame(|env| {
-            if let Some((array, rows)) = &self.flat {
+            if let Some((array, rows, access)) = &self.flat {
                 // SAFETY: `new` was promised that the rows lie in the array, and the caller vouches
                 // for the piece.
                 let exchange = |memory| unsafe { rows.exchange(memory, piece) };
-                // SAFETY: `flat` is set only if access is direct, and `exchange` only copies.
-                if unsafe { critical::with_elements(env, array.as_raw(), exchange) } {
+                // SAFETY: the global reference keeps the array alive, and `exchange` only copies.
+                if unsafe { access.with_elements(env, array.as_raw(), exchange) } {
                     return Ok(true);
                 }
             }
@@ -98,7 +104,7 @@ impl HostBox for JavaBox {
                 JValue::Long(piece.staging as jlong),
                 JValue::Int(piece.length as jint),
             ];
-            // SAFETY: the arguments match the signature in `Methods::get`.
+            // SAFETY: the arguments match the signature in `Methods::find`.
             unsafe { self.call(env, self.methods.exchange, &arguments.map(|it| it.as_jni())) }
         });
         moved.unwrap_or(false)
@@ -108,7 +114,7 @@ impl HostBox for JavaBox {
         let arguments = [JValue::Int(count as jint).as_jni()];
         // Without workers a copy is only slower.
         let _ = self.vm.with_top_local_frame(|env| {
-            // SAFETY: the argument matches the signature in `Methods::get`.
+            // SAFETY: the argument matches the signature in `Methods::find`.
             unsafe { self.call(env, self.methods.request_workers, &arguments) }
         });
     }

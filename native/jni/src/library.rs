@@ -1,9 +1,24 @@
-//! `NativeLibrary`: opening the libraries that we bind.
+//! `NativeLibrary`: saying which build this is, and opening the libraries that we bind.
 
 use crate::boundary;
 use jni::EnvUnowned;
 use jni::objects::{JClass, JString};
 use std::ffi::OsStr;
+
+/// What `build.rs` has made of the sources. The Gradle build finds this text in the finished
+/// library, by its beginning, and gives Java the same to compare with.
+const FINGERPRINT: &str = concat!("cuboid-jni-sources:", env!("SOURCES_HASH"));
+
+/// The name and signature of this function must never change, since every release calls it first.
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_cuboid_internal_natives_NativeLibrary_fingerprint<'local>(
+    mut env: EnvUnowned<'local>,
+    _class: JClass<'local>,
+) -> JString<'local> {
+    // The optimiser could otherwise take the text apart, and leave nothing to find.
+    let text = std::hint::black_box(FINGERPRINT);
+    boundary::enter(&mut env, |env| env.new_string(text))
+}
 
 /// Returns the loader's complaint, or null on success.
 fn open<'local>(
@@ -26,6 +41,17 @@ extern "system" fn Java_dev_cuboid_internal_natives_NativeLibrary_openDriver<'lo
     library: JString<'local>,
 ) -> JString<'local> {
     open(env, &library, cuboid_sys::open_driver)
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_cuboid_internal_natives_NativeLibrary_openedDriver<'local>(
+    mut env: EnvUnowned<'local>,
+    _class: JClass<'local>,
+) -> JString<'local> {
+    boundary::enter(&mut env, |env| match cuboid_sys::opened_driver() {
+        Some(library) => env.new_string(library.to_string_lossy()),
+        None => Ok(JString::default()),
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -1,13 +1,26 @@
 //! `Transfers` and `Workers`: the transfer engine's entry points.
 
 use crate::boundary;
-use crate::host_box::JavaBox;
+use crate::critical;
+use crate::host_box::{JavaBox, Methods};
 use cuboid_sys::CUDA_MEMCPY3D;
 use cuboid_transfer::{Direction, Limits, Rows, code_of, context, workers};
 use jni::EnvUnowned;
 use jni::objects::{JClass, JObject};
 use jni::sys::{jboolean, jint, jlong};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// Returns the address of the [`Methods`]. They are never freed: each class loader asks once.
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_cuboid_internal_transfer_Transfers_findHostMethods<'local>(
+    mut env: EnvUnowned<'local>,
+    _class: JClass<'local>,
+) -> jlong {
+    boundary::enter(&mut env, |env| {
+        Ok(Box::into_raw(Box::new(Methods::find(env)?)) as jlong)
+    })
+}
 
 /// Context 0 means the thread's current one.
 #[unsafe(no_mangle)]
@@ -18,6 +31,7 @@ extern "system" fn Java_dev_cuboid_internal_transfer_Transfers_copy<'local>(
     context_id: jlong,
     upload: jboolean,
     host: JObject<'local>,
+    host_methods: jlong,
     array: JObject<'local>,
     offset: jlong,
     pitch: jlong,
@@ -50,8 +64,10 @@ extern "system" fn Java_dev_cuboid_internal_transfer_Transfers_copy<'local>(
             width: width as usize,
             height: height as usize,
         };
+        // SAFETY: the address is what `findHostMethods` gave to the class that is calling.
+        let methods = unsafe { *(host_methods as *const Methods) };
         // SAFETY: `HostBox.of` has checked the rows against the array.
-        let host = Arc::new(unsafe { JavaBox::new(env, &host, &array, rows)? });
+        let host = Arc::new(unsafe { JavaBox::new(env, &host, methods, &array, rows)? });
         let direction = if upload {
             Direction::Upload
         } else {
@@ -89,6 +105,22 @@ extern "system" fn Java_dev_cuboid_internal_transfer_Transfers_releaseIdleResour
     let release = || code_of(cuboid_transfer::release_idle_resources());
     // SAFETY: the objects pass a primary context.
     unsafe { boundary::enter_context(&mut env, context, context_id, release) }
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_cuboid_internal_transfer_Transfers_arrayCopies(
+    _env: EnvUnowned,
+    _class: JClass,
+) -> jlong {
+    critical::ARRAY_COPIES.load(Relaxed) as jlong
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_cuboid_internal_transfer_Transfers_packedCopies(
+    _env: EnvUnowned,
+    _class: JClass,
+) -> jlong {
+    critical::PACKED_COPIES.load(Relaxed) as jlong
 }
 
 #[unsafe(no_mangle)]

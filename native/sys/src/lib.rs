@@ -23,4 +23,4 @@ mod generated {
 }
 
 pub use generated::*;
-pub use library::{driver_has_device, open_driver, open_nvrtc};
+pub use library::{driver_has_device, open_driver, open_nvrtc, opened_driver};

@@ -26,6 +26,11 @@ pub fn open_driver(name_or_path: &OsStr) -> Result<(), String> {
     DRIVER.open(name_or_path, c"cuInit")
 }
 
+/// The name or path that [`open_driver`] succeeded with, if it has.
+pub fn opened_driver() -> Option<&'static OsStr> {
+    DRIVER.opened.get().map(|(name, _)| name.as_os_str())
+}
+
 /// Opens the library behind the `nvrtc*` functions, as [`open_driver`] does.
 pub fn open_nvrtc(name_or_path: &OsStr) -> Result<(), String> {
     NVRTC.open(name_or_path, c"nvrtcVersion")

@@ -36,6 +36,33 @@ impl Drop for PopOnDrop {
     }
 }
 
+/// Tells whether the context that a copy began in still lives.
+///
+/// Other code may reset or destroy it at any moment, and the driver does not always say so. A copy
+/// within host memory makes no driver call that could fail. And once the primary context has been
+/// retained again, its handle works as before, while the copy's addresses, stream and events may
+/// belong to someone else. So a copy asks before it hands any of those to the driver, and again at
+/// its end. It is the same cheap question that precedes every launch.
+#[derive(Clone, Copy)]
+pub(crate) struct Watch {
+    pub id: u64,
+}
+
+impl Watch {
+    pub fn of_current() -> Outcome<Self> {
+        current_id().map(|id| Self { id })
+    }
+
+    /// Fails with `CUDA_ERROR_CONTEXT_IS_DESTROYED` if the context has ended.
+    pub fn check(self) -> Outcome {
+        match current_id() {
+            Ok(id) if id == self.id => Ok(()),
+            Ok(_) | Err(CUDA_ERROR_INVALID_CONTEXT) => Err(CUDA_ERROR_CONTEXT_IS_DESTROYED),
+            Err(code) => Err(code),
+        }
+    }
+}
+
 /// The id of the thread's current context. Unlike handles, ids are never reused.
 pub(crate) fn current_id() -> Outcome<u64> {
     // SAFETY: the null handle means the current context.

@@ -1,6 +1,6 @@
 //! The entry point: picks the way that a copy goes, and gathers what it needs.
 
-use crate::context;
+use crate::context::{self, Watch};
 use crate::direct;
 use crate::far_side::FarSide;
 use crate::geometry::Chunks;
@@ -27,7 +27,8 @@ pub struct Limits {
 /// Copies a box between `host` and the far side of `description`, in the current context.
 ///
 /// The copy follows the work already on `stream` and precedes all that is queued later. It has
-/// finished with `host` when this returns.
+/// finished with `host` when this returns. If the context ends meanwhile, the result is
+/// `CUDA_ERROR_CONTEXT_IS_DESTROYED`.
 ///
 /// # Safety
 /// `host` holds the described number of bytes, and the far side and `stream` are fit to be given
@@ -40,23 +41,38 @@ pub unsafe fn copy(
     limits: Limits,
 ) -> Outcome {
     let far = FarSide::new(direction, description)?;
+    // SAFETY: the caller vouches for the stream.
+    unsafe { refuse_capture(stream)? };
+    let watch = Watch::of_current()?;
     // SAFETY: the caller's promises, passed on.
+    let copied = unsafe { copy_by_size(host, &far, stream, limits, watch) };
+    // The end of the context comes first, since it is the cause of whatever else has failed.
+    watch.check().and(copied)
+}
+
+unsafe fn copy_by_size(
+    host: Arc<dyn HostBox>,
+    far: &FarSide,
+    stream: CUstream,
+    limits: Limits,
+    watch: Watch,
+) -> Outcome {
+    let bytes = far.size.bytes();
+    if bytes == 0 {
+        return Ok(());
+    }
+    // SAFETY: the promises of `copy`'s caller, passed on.
     unsafe {
-        refuse_capture(stream)?;
-        let bytes = far.size.bytes();
-        if bytes == 0 {
-            return context::current_id().map(drop);
-        }
-        if bytes <= BOUNCE_BYTES && direction == Direction::Upload && stream.is_null() {
-            return direct::upload_without_waiting(&*host, &far);
+        if bytes <= BOUNCE_BYTES && far.direction == Direction::Upload && stream.is_null() {
+            return direct::upload_without_waiting(&*host, far, watch);
         }
         let _relaxed = RelaxedCaptureMode::enter()?;
         if bytes <= DIRECT_BYTES
             && let Some(lease) = Lease::take_spare(1, limits.pinned_bytes)?
         {
-            return direct::copy(&*host, &far, stream, &lease);
+            return direct::copy(&*host, far, stream, &lease, watch);
         }
-        copy_with_workers(host, &far, stream, limits)
+        copy_with_workers(host, far, stream, limits, watch)
     }
 }
 
@@ -109,9 +125,10 @@ unsafe fn copy_with_workers(
     far: &FarSide,
     stream: CUstream,
     limits: Limits,
+    watch: Watch,
 ) -> Outcome {
     let plan = Plan::new(far.direction, far.size, limits.threads);
-    let mut lane = Lane::take()?;
+    let mut lane = Lane::take(watch)?;
     // SAFETY: the caller vouches for the stream.
     unsafe { lane.follow(stream)? };
 

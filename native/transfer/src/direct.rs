@@ -1,5 +1,6 @@
 //! Small copies: one DMA on the caller's own stream, with no other thread or event involved.
 
+use crate::context::Watch;
 use crate::far_side::FarSide;
 use crate::geometry::Chunks;
 use crate::host::{Direction, HOST_FAILED, HostBox, Piece};
@@ -13,17 +14,22 @@ use cuboid_sys::{CUDA_MEMCPY3D, CUstream, cuMemcpy3D_v2, cuMemcpy3DAsync_v2};
 ///
 /// # Safety
 /// The far side's memory is valid.
-pub(crate) unsafe fn upload_without_waiting(host: &dyn HostBox, far: &FarSide) -> Outcome {
+pub(crate) unsafe fn upload_without_waiting(
+    host: &dyn HostBox,
+    far: &FarSide,
+    watch: Watch,
+) -> Outcome {
     let mut bounce = Vec::<u64>::with_capacity(far.size.bytes().div_ceil(size_of::<u64>()));
     let staging = bounce.as_mut_ptr().cast();
     // SAFETY: `bounce` has room for the box, and the driver is done with it on return.
     unsafe {
         exchange(host, far, staging, false)?;
+        watch.check()?;
         check(cuMemcpy3D_v2(&describe(far, staging)))
     }
 }
 
-/// Copies through one pinned block.
+/// Copies through one block of the ring.
 ///
 /// # Safety
 /// The far side's memory and the stream are valid, and the box fits a block.
@@ -32,6 +38,7 @@ pub(crate) unsafe fn copy(
     far: &FarSide,
     stream: CUstream,
     lease: &Lease,
+    watch: Watch,
 ) -> Outcome {
     let staging = lease.blocks().next().expect("a lease is never empty");
     // SAFETY: the block is on loan to us, and the stream is drained before that ends.
@@ -39,8 +46,9 @@ pub(crate) unsafe fn copy(
         if far.direction == Direction::Upload {
             exchange(host, far, staging, true)?;
         }
+        watch.check()?;
         check(cuMemcpy3DAsync_v2(&describe(far, staging), stream))?;
-        lane::drain(stream)?;
+        lane::drain(stream, watch)?;
         if far.direction == Direction::Download {
             exchange(host, far, staging, false)?;
         }

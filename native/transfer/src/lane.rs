@@ -1,6 +1,6 @@
 //! The stream and events that one staged copy runs on, pooled for each context.
 
-use crate::context;
+use crate::context::{self, Watch};
 use crate::status::{Outcome, check, lock};
 use cuboid_sys::*;
 use std::collections::{BTreeMap, VecDeque};
@@ -19,17 +19,19 @@ unsafe impl Send for Handles {}
 static IDLE: Mutex<BTreeMap<u64, Vec<Handles>>> = Mutex::new(BTreeMap::new());
 
 /// A non-blocking stream of the current context, on loan to one copy.
+///
+/// Its handles end with the context, and the driver may crash on a handle that has ended. So each
+/// method that follows a wait, or the moving of host data, checks the context first.
 pub(crate) struct Lane {
-    context_id: u64,
+    watch: Watch,
     handles: Handles,
     /// The marks that have not been passed, with their labels, the oldest first.
     marks: VecDeque<(CUevent, usize)>,
 }
 
 impl Lane {
-    pub fn take() -> Outcome<Self> {
-        let context_id = context::current_id()?;
-        let pooled = lock(&IDLE).get_mut(&context_id).and_then(Vec::pop);
+    pub fn take(watch: Watch) -> Outcome<Self> {
+        let pooled = lock(&IDLE).get_mut(&watch.id).and_then(Vec::pop);
         let handles = match pooled {
             Some(handles) => handles,
             None => {
@@ -43,7 +45,7 @@ impl Lane {
             }
         };
         Ok(Self {
-            context_id,
+            watch,
             handles,
             marks: VecDeque::new(),
         })
@@ -84,12 +86,14 @@ impl Lane {
     /// # Safety
     /// The memory on both sides stays valid until [`Self::drain`] has returned.
     pub unsafe fn enqueue(&mut self, copy: &CUDA_MEMCPY3D) -> Outcome {
+        self.watch.check()?;
         // SAFETY: the caller's promise.
         check(unsafe { cuMemcpy3DAsync_v2(copy, self.handles.stream) })
     }
 
     /// Places a mark behind the DMAs queued so far.
     pub fn mark(&mut self, label: usize) -> Outcome {
+        self.watch.check()?;
         let event = self.spare_event()?;
         // SAFETY: both handles are ours.
         check(unsafe { cuEventRecord(event, self.handles.stream) })?;
@@ -107,6 +111,7 @@ impl Lane {
         let Some(&(event, label)) = self.marks.front() else {
             return Ok(None);
         };
+        self.watch.check()?;
         // SAFETY: the event is ours.
         if !is_done(unsafe { cuEventQuery(event) })? {
             return Ok(None);
@@ -119,7 +124,7 @@ impl Lane {
     /// Blocks until every queued DMA is done.
     pub fn drain(&self) -> Outcome {
         // SAFETY: the stream is ours.
-        unsafe { drain(self.handles.stream) }
+        unsafe { drain(self.handles.stream, self.watch) }
     }
 }
 
@@ -131,13 +136,16 @@ fn is_done(query: CUresult) -> Outcome<bool> {
 }
 
 /// Waits for a stream. A failed wait is repeated, since staging memory must not be lent out again
-/// while a DMA may still reach it.
+/// while a DMA may still reach it. A context that has ended has no DMA left.
 ///
 /// # Safety
 /// `stream` is a stream of the current context, or null.
-pub(crate) unsafe fn drain(stream: CUstream) -> Outcome {
-    // SAFETY: the caller's promise.
-    let wait = || check(unsafe { cuStreamSynchronize(stream) });
+pub(crate) unsafe fn drain(stream: CUstream, watch: Watch) -> Outcome {
+    let wait = || {
+        watch.check()?;
+        // SAFETY: the caller's promise.
+        check(unsafe { cuStreamSynchronize(stream) })
+    };
     wait().inspect_err(|_| _ = wait())
 }
 
@@ -149,10 +157,7 @@ impl Drop for Lane {
             stream: self.handles.stream,
             spare_events,
         };
-        lock(&IDLE)
-            .entry(self.context_id)
-            .or_default()
-            .push(handles);
+        lock(&IDLE).entry(self.watch.id).or_default().push(handles);
     }
 }
 

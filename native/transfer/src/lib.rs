@@ -22,6 +22,7 @@ mod packing;
 pub mod pinned;
 mod pipeline;
 mod plan;
+mod registration;
 mod ring;
 mod status;
 pub mod workers;

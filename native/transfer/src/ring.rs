@@ -3,9 +3,13 @@
 //! The memory is our own and only registered with the driver. A context that dies takes its
 //! registrations with it but cannot unmap the memory. That may happen at any time, so a copy uses
 //! only blocks that its own context has pinned.
+//!
+//! Some systems pin little memory or none. A copy then makes do with the blocks that are pinned,
+//! and if there is none it uses one block as pageable memory, which the driver copies more slowly.
 
 use crate::context;
-use crate::status::{Outcome, check, lock};
+use crate::registration::{self, Backoff, Registration};
+use crate::status::{Outcome, lock};
 use cuboid_sys::*;
 use std::alloc::{self, Layout};
 use std::collections::BTreeMap;
@@ -47,36 +51,25 @@ impl Block {
         })
     }
 
-    /// Makes the current context, which has this id, the one that pins the block. Returns false if
-    /// another context still does.
-    fn pin(&mut self, context_id: u64) -> Outcome<bool> {
-        if self.pinned_by == Some(context_id) {
-            return Ok(true);
-        }
-        let (memory, portable) = (self.memory.as_ptr(), CU_MEMHOSTREGISTER_PORTABLE as _);
-        // SAFETY: the memory is freed only by `free`, which unregisters it first.
-        match unsafe { cuMemHostRegister_v2(memory.cast(), BLOCK_BYTES, portable) } {
-            CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED => return Ok(false),
-            code => check(code)?,
-        }
-        self.pinned_by = Some(context_id);
-        Ok(true)
+    fn is_pinned_by(&self, context_id: u64) -> bool {
+        self.pinned_by == Some(context_id)
     }
 
-    /// Takes the block from a living context, which waits for that one's work. If that context has
-    /// faulted and cannot let go, its registration serves.
-    fn take_over(&mut self, context_id: u64) -> Outcome {
-        _ = self.unpin();
-        self.pin(context_id).map(drop)
+    /// Asks the driver to pin the block for the current context, which has this id.
+    fn pin(&mut self, context_id: u64) -> Outcome<Registration> {
+        // SAFETY: the memory is freed only by `free`, which unregisters it first.
+        let answer = unsafe { registration::register(self.memory.as_ptr(), BLOCK_BYTES)? };
+        if answer == Registration::Made {
+            self.pinned_by = Some(context_id);
+        }
+        Ok(answer)
     }
 
     fn unpin(&mut self) -> Outcome {
         if self.pinned_by.is_some() {
             // SAFETY: no DMA is in flight between two loans.
-            match unsafe { cuMemHostUnregister(self.memory.as_ptr().cast()) } {
-                CUDA_SUCCESS | CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED => self.pinned_by = None,
-                code => return Err(code),
-            }
+            unsafe { registration::unregister(self.memory.as_ptr())? };
+            self.pinned_by = None;
         }
         Ok(())
     }
@@ -99,19 +92,22 @@ struct Ring {
     lent: usize,
     /// Spares small copies the system call of a needless notification.
     is_awaited: bool,
+    backoff: Backoff,
 }
 
 impl Ring {
-    /// Counts blocks as lent, and returns those that need not be allocated, the context's own first.
-    /// Others' are offered only when the ring is full, since pinning anew takes longer than a copy.
+    /// Counts blocks as lent, and returns those that need not be allocated, the context's own first
+    /// and then those that nobody pins. Other contexts' blocks are offered only when the ring is
+    /// full, since pinning anew takes longer than a copy.
     fn lend(&mut self, count: usize, limit: usize, context_id: u64) -> Vec<Block> {
         self.lent += count;
         let mut blocks = Vec::with_capacity(count);
-        let is_own = |block: &Block| block.pinned_by == Some(context_id);
-        while blocks.len() < count
-            && let Some(index) = self.idle.iter().rposition(is_own)
-        {
-            blocks.push(self.idle.remove(index));
+        for pinner in [Some(context_id), None] {
+            while blocks.len() < count
+                && let Some(index) = self.idle.iter().rposition(|it| it.pinned_by == pinner)
+            {
+                blocks.push(self.idle.remove(index));
+            }
         }
         let surplus = (self.lent + self.idle.len()).saturating_sub(limit);
         blocks.extend(self.idle.drain(..surplus.min(count - blocks.len())));
@@ -128,7 +124,8 @@ static RETURNED: Condvar = Condvar::new();
 pub(crate) struct Lease {
     device: CUdevice,
     blocks: Vec<Block>,
-    /// How many of the blocks, from the first on, the copy may use. Other contexts pin the rest.
+    /// How many of the blocks, from the first on, the copy may use. Its context could not pin
+    /// the rest.
     usable: usize,
     /// Counted as lent. More than `blocks` holds if an allocation failed.
     reserved: usize,
@@ -169,28 +166,71 @@ impl Lease {
         let context_id = context::current_id()?;
         let ring = rings.entry(device).or_default();
         let blocks = ring.lend(reserved, limit, context_id);
+        let own = blocks.iter().filter(|it| it.is_pinned_by(context_id));
+        let usable = own.count();
+        let may_pin = usable < reserved && ring.backoff.allows_attempt();
         drop(rings);
 
         let mut lease = Self {
             device,
             blocks,
-            usable: 0,
+            usable,
             reserved,
         };
         while lease.blocks.len() < reserved {
             lease.blocks.push(Block::allocate()?);
         }
-        for index in 0..reserved {
-            if lease.blocks[index].pin(context_id)? {
-                lease.blocks.swap(lease.usable, index);
-                lease.usable += 1;
-            }
+        if may_pin {
+            lease.pin_the_rest(context_id)?;
         }
         if lease.usable == 0 {
-            lease.blocks[0].take_over(context_id)?;
-            lease.usable = 1;
+            lease.settle_for_one(context_id, may_pin)?;
         }
         Ok(lease)
+    }
+
+    /// Pins what blocks it can, until the driver refuses one, and moves them to the front.
+    fn pin_the_rest(&mut self, context_id: u64) -> Outcome {
+        for index in self.usable..self.blocks.len() {
+            match self.pin(index, context_id)? {
+                Registration::Made => {
+                    self.blocks.swap(self.usable, index);
+                    self.usable += 1;
+                }
+                Registration::HeldElsewhere => {}
+                Registration::Refused => break,
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes one block usable although the context could pin none.
+    ///
+    /// A block that nobody pins serves as pageable memory. If other contexts pin them all, one is
+    /// taken over, which waits for that context's work. If that context has faulted and cannot let
+    /// go, its registration serves.
+    fn settle_for_one(&mut self, context_id: u64, may_pin: bool) -> Outcome {
+        match self.blocks.iter().position(|it| it.pinned_by.is_none()) {
+            Some(pageable) => self.blocks.swap(0, pageable),
+            None => {
+                _ = self.blocks[0].unpin();
+                if may_pin {
+                    self.pin(0, context_id)?;
+                }
+            }
+        }
+        self.usable = 1;
+        Ok(())
+    }
+
+    /// Tries to pin a block, and lets later copies know of a refusal.
+    fn pin(&mut self, index: usize, context_id: u64) -> Outcome<Registration> {
+        let answer = self.blocks[index].pin(context_id)?;
+        if answer == Registration::Refused {
+            let mut rings = lock(&RINGS);
+            rings.entry(self.device).or_default().backoff.note_refusal();
+        }
+        Ok(answer)
     }
 
     /// Where each usable block starts. There is at least one.
@@ -212,11 +252,12 @@ impl Drop for Lease {
     }
 }
 
-/// Unpins and frees the blocks that no copy is using.
+/// Unpins and frees the blocks that no copy is using, and forgets the driver's refusals.
 pub(crate) fn release_idle(device: CUdevice) {
     let mut lease = {
         let mut rings = lock(&RINGS);
         let ring = rings.entry(device).or_default();
+        ring.backoff = Backoff::default();
         let blocks = std::mem::take(&mut ring.idle);
         ring.lent += blocks.len();
         Lease {
@@ -253,6 +294,15 @@ mod tests {
         let mut ring = ring_pinned_by(&[1, 2, 3]);
         assert_eq!(contexts_of(&ring.lend(3, 5, 2)), [2]);
         assert_eq!(contexts_of(&ring.idle), [1, 3]);
+    }
+
+    #[test]
+    fn a_block_that_could_not_be_pinned_is_lent_again_before_the_ring_grows() {
+        let mut ring = ring_pinned_by(&[1, 2, 3]);
+        ring.idle[2].pinned_by = None;
+        let lent = ring.lend(3, 16, 2);
+        let pinners: Vec<_> = lent.iter().map(|block| block.pinned_by).collect();
+        assert_eq!(pinners, [Some(2), None]);
     }
 
     #[test]

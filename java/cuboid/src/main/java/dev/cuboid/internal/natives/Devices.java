@@ -14,5 +14,6 @@ public final class Devices {
   public static native int allocatePinned(
       long context, long contextId, long addressOut, long bytes);
 
+  /** Must be called after a reset of the context too, since the memory may have outlived it. */
   public static native int freePinned(long context, long contextId, long address);
 }

@@ -6,13 +6,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Loads Cuboid's native library, and through it the driver. A failure is an {@link
- * UnsatisfiedLinkError} of one paragraph, and the next call tries again.
+ * UnsatisfiedLinkError} of one paragraph, and the next call tries again. Only the refusal of a
+ * library from another release is final.
  */
 public final class NativeLibrary {
   private static final String NVIDIA_DRIVER = Platform.isWindows() ? "nvcuda.dll" : "libcuda.so.1";
 
   private static volatile boolean loaded;
   private static volatile @Nullable LoadedDriver driver;
+
+  /**
+   * Why the library that was loaded must not be called. No other is loaded after it: the JVM cannot
+   * unload it, and might bind any native method to it.
+   */
+  private static @Nullable String refusal;
 
   /** The driver in use: its file name or path, and whether it is the emulator. */
   public record LoadedDriver(String library, boolean emulated) {}
@@ -41,12 +48,39 @@ public final class NativeLibrary {
     if (loaded) {
       return;
     }
-    if (Settings.nativeLibrary().isEmpty()) {
-      BundledLibrary.JNI.load(file -> System.load(file.toString()));
-    } else {
-      loadOwnBuild(Settings.nativeLibrary());
+    if (refusal == null) {
+      String path = Settings.nativeLibrary();
+      if (path.isEmpty()) {
+        BundledLibrary.JNI.load(file -> System.load(file.toString()));
+        refusal = findMismatch("the one under META-INF/cuboid", "Keep one release of its jars.");
+      } else {
+        loadOwnBuild(path);
+        refusal =
+            findMismatch(
+                Settings.NATIVE_LIBRARY + "=" + path,
+                "Build it from the same sources as the jar, or take it out of the jar.");
+      }
+    }
+    if (refusal != null) {
+      throw new UnsatisfiedLinkError(refusal);
     }
     loaded = true;
+  }
+
+  /** Returns why the loaded library does not belong to these classes, or null if it does. */
+  private static @Nullable String findMismatch(String origin, String advice) {
+    String actual;
+    try {
+      actual = fingerprint();
+    } catch (UnsatisfiedLinkError olderOrForeign) {
+      actual = "none";
+    }
+    if (actual.equals(Fingerprint.EXPECTED)) {
+      return null;
+    }
+    return ("Cuboid's native library, %s, is not of the same release as its classes: its"
+            + " fingerprint is %s, and they need %s. %s Then start the program again.")
+        .formatted(origin, actual, Fingerprint.EXPECTED, advice);
   }
 
   private static void loadOwnBuild(String path) {
@@ -99,7 +133,11 @@ public final class NativeLibrary {
   }
 
   private static LoadedDriver openEmulator() {
-    BundledLibrary.EMULATOR.load(file -> openPath(file.toString()));
+    // A named library keeps its driver from one class loader to the next, and cannot open a second.
+    String opened = openedDriver();
+    if (opened == null || !isEmulator(opened)) {
+      BundledLibrary.EMULATOR.load(file -> openPath(file.toString()));
+    }
     return new LoadedDriver(BundledLibrary.EMULATOR.fileName(), true);
   }
 
@@ -110,8 +148,18 @@ public final class NativeLibrary {
           "Cuboid cannot load the driver \"%s\" (%s). %s takes nvidia, emulator, auto or a path."
               .formatted(path, failure, Settings.DRIVER));
     }
-    return new LoadedDriver(path, path.endsWith(BundledLibrary.EMULATOR.fileName()));
+    return new LoadedDriver(path, isEmulator(path));
   }
+
+  private static boolean isEmulator(String path) {
+    return path.endsWith(BundledLibrary.EMULATOR.fileName());
+  }
+
+  /** Identifies the sources that the loaded library was built from. */
+  private static native String fingerprint();
+
+  /** Returns the name or path of the driver that the library has open, or null. */
+  private static native @Nullable String openedDriver();
 
   /** Whether a driver loads and initialises. It does not become the driver in use. */
   private static native boolean driverHasDevice(String library);

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lets the driver call Java. It gets a native trampoline as the function, and the id of a
  * registered handler as the user data.
+ *
+ * <p>Native code holds this class for as long as there is a handler, and no longer. So a callback
+ * that is still to come always finds its handler, and otherwise the class loader can be collected.
  */
 public final class Upcalls {
   /** The callback types, in the order of the trampolines in {@code callbacks.rs}. */
@@ -32,6 +35,9 @@ public final class Upcalls {
   private static final Map<Long, Handler> HANDLERS = new ConcurrentHashMap<>();
   private static final ThreadLocal<Handler> THREAD_HANDLER = new ThreadLocal<>();
 
+  /** The registered handlers and those of threads, together. Guarded by the class's monitor. */
+  private static int handlerCount;
+
   private Upcalls() {}
 
   /** The address of the C function for callbacks of this type. */
@@ -43,6 +49,7 @@ public final class Upcalls {
   /** Returns the id to pass as user data. */
   public static long register(Handler handler) {
     long id = LAST_ID.incrementAndGet();
+    handlerAdded();
     HANDLERS.put(id, handler);
     return id;
   }
@@ -50,6 +57,7 @@ public final class Upcalls {
   /** Registers a handler that unregisters itself when it runs. */
   public static long registerOnce(Handler handler) {
     long id = LAST_ID.incrementAndGet();
+    handlerAdded();
     HANDLERS.put(
         id,
         (first, second, third) -> {
@@ -60,7 +68,9 @@ public final class Upcalls {
   }
 
   public static void unregister(long id) {
-    HANDLERS.remove(id);
+    if (HANDLERS.remove(id) != null) {
+      handlerRemoved();
+    }
   }
 
   public static @Nullable Handler handler(long id) {
@@ -69,10 +79,26 @@ public final class Upcalls {
 
   /** Sets, or with null clears, the handler for callbacks that have no user data. */
   public static void setThreadHandler(@Nullable Handler handler) {
-    if (handler == null) {
-      THREAD_HANDLER.remove();
-    } else {
+    if (THREAD_HANDLER.get() != null) {
+      handlerRemoved();
+    }
+    THREAD_HANDLER.remove();
+    if (handler != null) {
+      handlerAdded();
       THREAD_HANDLER.set(handler);
+    }
+  }
+
+  private static synchronized void handlerAdded() {
+    if (handlerCount == 0 && !connect()) {
+      throw new OutOfMemoryError("the JVM has no room for a reference to Cuboid's callbacks");
+    }
+    handlerCount++;
+  }
+
+  private static synchronized void handlerRemoved() {
+    if (--handlerCount == 0) {
+      disconnect();
     }
   }
 
@@ -87,6 +113,11 @@ public final class Upcalls {
       return 0;
     }
   }
+
+  /** Lets the trampolines reach {@link #dispatch}. Returns false if memory is too short. */
+  private static native boolean connect();
+
+  private static native void disconnect();
 
   private static native long trampolineAddress(int kind);
 }

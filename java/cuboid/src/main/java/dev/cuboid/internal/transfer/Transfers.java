@@ -17,6 +17,9 @@ public final class Transfers {
   private static volatile int threads;
   private static volatile long pinnedBytes;
 
+  /** The native side's record of the {@link HostBox} methods that it calls in this class loader. */
+  private static volatile long hostMethods;
+
   private Transfers() {}
 
   /** Uploads in the thread's current context. */
@@ -33,8 +36,11 @@ public final class Transfers {
   public static int run(
       long context, long contextId, boolean upload, HostBox host, long description, long stream) {
     if (threads == 0) {
+      int mostThreads = Settings.transferThreads();
       pinnedBytes = Settings.transferPinnedBytes();
-      threads = Settings.transferThreads();
+      hostMethods = findHostMethods();
+      // Last, since it tells other threads that the rest is ready.
+      threads = mostThreads;
     }
     int code = attempt(context, contextId, upload, host, description, stream, threads);
     if (host.forgetWrongThread()) {
@@ -59,6 +65,7 @@ public final class Transfers {
         contextId,
         upload,
         host,
+        hostMethods,
         host.array,
         rows.offset(),
         rows.pitch(),
@@ -72,11 +79,14 @@ public final class Transfers {
         pinnedBytes);
   }
 
+  private static native long findHostMethods();
+
   private static native int copy(
       long context,
       long contextId,
       boolean upload,
       HostBox host,
+      long hostMethods,
       @Nullable Object array,
       long offset,
       long pitch,
@@ -91,4 +101,10 @@ public final class Transfers {
 
   /** Gives back the staging memory and streams that a primary context's copies left idle. */
   public static native int releaseIdleResources(long context, long contextId);
+
+  /** Counts the copies so far whose host side was one flat array. */
+  public static native long arrayCopies();
+
+  /** Counts those of the {@link #arrayCopies} that native code packed, wholly or in part. */
+  public static native long packedCopies();
 }

@@ -1,5 +1,6 @@
 package dev.cuboid.tests.loading;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.abort;
@@ -24,17 +25,19 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each test starts JVMs of its own, since a library is loaded only once. */
 @EnabledOnOs(OS.LINUX)
 class LoaderTest {
-  private static final String LIBRARY = "libcuboid_jni.so";
+  static final String LIBRARY = "libcuboid_jni.so";
   private static final String BUNDLED = "META-INF/cuboid/" + Platform.name() + "/";
 
   @TempDir Path folder;
@@ -138,6 +141,31 @@ class LoaderTest {
     assertRefused(run("-Dcuboid.library=" + folder.resolve("absent.so")), "absent.so", LIBRARY);
   }
 
+  /** The first has other sources. The second cannot say, as no library before this check can. */
+  @ParameterizedTest
+  @CsvSource({
+    "cuboid-jni-sources:, cuboid-jni-sourcez:, fingerprint is cuboid-jni-sourcez:",
+    "NativeLibrary_fingerprint, NativeLibrary_fingerprinz, fingerprint is none"
+  })
+  void aLibraryOfAnotherReleaseIsRefused(String text, String replacement, String complaint)
+      throws Exception {
+    byte[] other =
+        new String(bundled(LIBRARY), ISO_8859_1).replace(text, replacement).getBytes(ISO_8859_1);
+    Path named = Files.write(folder.resolve(LIBRARY), other);
+    assertRefused(
+        run("-Dcuboid.library=" + named), named.toString(), "not of the same release", complaint);
+
+    // As when the jar of that release comes first on the class path.
+    Files.write(Files.createDirectories(folder.resolve(BUNDLED)).resolve(LIBRARY), other);
+    CRC32 checksum = new CRC32();
+    checksum.update(other);
+    Files.writeString(
+        folder.resolve("META-INF/cuboid/cuboid_jni.properties"),
+        Platform.name() + "=" + checksum.getValue());
+    String classPath = folder + File.pathSeparator + System.getProperty("java.class.path");
+    assertRefused(run("-cp", classPath), "META-INF/cuboid", "not of the same release", complaint);
+  }
+
   @Test
   void noDriverGivesOneParagraphWithTheWaysForward() throws Exception {
     ChildJvm jvm = run("-Dcuboid.driver=nvidia");
@@ -170,7 +198,7 @@ class LoaderTest {
     }
   }
 
-  private static byte[] bundled(String library) throws IOException {
+  static byte[] bundled(String library) throws IOException {
     try (InputStream in = ClassLoader.getSystemResourceAsStream(BUNDLED + library)) {
       return in.readAllBytes();
     }
@@ -192,17 +220,21 @@ class LoaderTest {
     return command;
   }
 
+  /** A class loader with its own copy of every class on the class path. */
+  static URLClassLoader newClassLoader() throws IOException {
+    List<URL> jars = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      jars.add(Path.of(entry).toUri().toURL());
+    }
+    return new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+  }
+
   static final class TwoLoaders {
     private TwoLoaders() {}
 
     public static void main(String[] arguments) throws Exception {
-      List<URL> jars = new ArrayList<>();
-      for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-        jars.add(Path.of(entry).toUri().toURL());
-      }
-      URL[] classPath = jars.toArray(URL[]::new);
-      try (var first = new URLClassLoader(classPath, ClassLoader.getPlatformClassLoader());
-          var second = new URLClassLoader(classPath, ClassLoader.getPlatformClassLoader())) {
+      try (var first = newClassLoader();
+          var second = newClassLoader()) {
         for (ClassLoader loader : List.of(first, second, first, second)) {
           loader
               .loadClass(RoundTrip.class.getName())
