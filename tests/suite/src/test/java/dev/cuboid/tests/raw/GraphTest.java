@@ -1,5 +1,6 @@
 package dev.cuboid.tests.raw;
 
+import static dev.cuboid.jcuda.driver.CUgraphExecUpdateResult.CU_GRAPH_EXEC_UPDATE_ERROR;
 import static dev.cuboid.jcuda.driver.CUgraphExecUpdateResult.CU_GRAPH_EXEC_UPDATE_SUCCESS;
 import static dev.cuboid.jcuda.driver.CUgraphNodeType.CU_GRAPH_NODE_TYPE_MEM_ALLOC;
 import static dev.cuboid.jcuda.driver.CUkernelNodeAttrID.CU_KERNEL_NODE_ATTRIBUTE_COOPERATIVE;
@@ -76,6 +77,7 @@ import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.driver.CUevent;
 import dev.cuboid.jcuda.driver.CUgraph;
 import dev.cuboid.jcuda.driver.CUgraphExec;
+import dev.cuboid.jcuda.driver.CUgraphExecUpdateResult;
 import dev.cuboid.jcuda.driver.CUgraphExecUpdateResultInfo;
 import dev.cuboid.jcuda.driver.CUgraphNode;
 import dev.cuboid.jcuda.driver.CUgraphNodeParams;
@@ -88,6 +90,7 @@ import dev.cuboid.tests.support.GpuOnly;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -259,13 +262,18 @@ class GraphTest {
     assertArrayEquals(new float[] {5}, readFloats(memory, 1));
 
     ok(cuGraphAddEmptyNode(new CUgraphNode(), graph, null, 0));
+    reason[0] = -1;
     assertEquals(
         CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE,
         cuGraphExecUpdate(executable, graph, new CUgraphNode(), reason));
-    assertNotEquals(CU_GRAPH_EXEC_UPDATE_SUCCESS, reason[0]);
     CUgraphExecUpdateResultInfo info = new CUgraphExecUpdateResultInfo();
+    info.result = -1;
     assertEquals(CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE, cuGraphExecUpdate(executable, graph, info));
-    assertNotEquals(CU_GRAPH_EXEC_UPDATE_SUCCESS, info.result);
+    String expected = CUgraphExecUpdateResult.stringFor(CU_GRAPH_EXEC_UPDATE_ERROR);
+    assertEquals(
+        List.of(expected, expected),
+        Stream.of(reason[0], info.result).map(CUgraphExecUpdateResult::stringFor).toList(),
+        "the reasons that the old and the new form of the call give for an added node");
   }
 
   @Test
