@@ -3,10 +3,12 @@ package dev.cuboid.tests.objects;
 import static dev.cuboid.tests.support.Floats.poison;
 import static dev.cuboid.tests.support.Floats.ramp;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.Array2D;
 import dev.cuboid.Device;
 import dev.cuboid.Storage;
+import dev.cuboid.internal.transfer.Transfers;
 import dev.cuboid.tests.support.ChildJvm;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -35,6 +37,7 @@ class DirectArrayAccessTest {
         new NioBufferTest().aSliceOfAHeapBufferKeepsItsOffset(gpu);
         new NioBufferTest().byteOrderAndPositionAreHonoured(false, true, gpu);
       }
+      assertTrue(Transfers.packedCopies() > 0, "no copy reached the packer");
     }
   }
 
@@ -71,6 +74,7 @@ class DirectArrayAccessTest {
         assertArrayEquals(ramp, back);
       }
       allocations.join();
+      assertTrue(Transfers.packedCopies() > 0, "no copy reached the packer");
     }
   }
 }

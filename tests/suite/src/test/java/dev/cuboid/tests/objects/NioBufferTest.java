@@ -5,11 +5,11 @@ import static dev.cuboid.tests.support.Floats.ramp;
 import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cuboid.Array2D;
 import dev.cuboid.Device;
 import dev.cuboid.junit.CuboidTest;
+import dev.cuboid.tests.support.NeedsJava22;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -60,8 +60,8 @@ class NioBufferTest {
   }
 
   @Test
+  @NeedsJava22
   void aLargeBufferOfAConfinedArenaIsCopiedByItsOwner(Device gpu) throws Exception {
-    assumeTrue(Runtime.version().feature() >= 22, "arenas came with Java 22");
     int side = 4096;
     Class<?> arenas = Class.forName("java.lang.foreign.Arena");
     Method asByteBuffer =

@@ -19,6 +19,7 @@ import dev.cuboid.jcuda.driver.CUcontext;
 import dev.cuboid.jcuda.driver.CUdevice;
 import dev.cuboid.tests.support.ChildJvm;
 import dev.cuboid.tests.support.EmulatorOnly;
+import dev.cuboid.tests.support.PackerRun;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -28,8 +29,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Fails each driver call of a job in turn, from opening the device to closing it. Either that very
- * failure is thrown, or the call only released something and the job's result is right. Then the
- * job works again, and the driver holds what it held before.
+ * failure is thrown, or the job's result is right because the call only released something, or
+ * asked to pin memory that the job can do without. Then the job works again, and the driver holds
+ * what it held before.
  */
 @EmulatorOnly
 class FaultInjectionTest {
@@ -71,6 +73,7 @@ class FaultInjectionTest {
       ok(cuDevicePrimaryCtxRelease(device));
       assertEquals(0, Emulator.resources().contexts(), "a retain of the context has leaked");
       assertTrue(warnings.stream().allMatch(it -> it.startsWith("Freeing")), warnings::toString);
+      PackerRun.assertPackerUsedIfActive();
     }
 
     private void run() {

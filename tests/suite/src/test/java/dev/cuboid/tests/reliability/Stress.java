@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.Device;
 import dev.cuboid.emulator.Emulator;
+import dev.cuboid.tests.support.PackerRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,6 +89,7 @@ final class Stress {
           new TreeMap<>(outcomes));
       assertTrue(rss <= warmRss + RSS_ALLOWANCE_MIB, "RSS has grown");
     }
+    PackerRun.assertPackerUsedIfActive();
     if (Emulator.isActive()) {
       assertTrue(Emulator.resources().isEmpty(), Emulator.resources()::toString);
     }

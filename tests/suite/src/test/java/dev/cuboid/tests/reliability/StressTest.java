@@ -3,21 +3,27 @@ package dev.cuboid.tests.reliability;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.cuboid.tests.support.ChildJvm;
+import dev.cuboid.tests.support.PackerRun;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs {@link Stress}, whose length and seed are set by the properties that it names. */
 class StressTest {
+  /** The collector matters to the packer's critical sections, and little to -Xcheck:jni. */
+  static List<String> collectors() {
+    return PackerRun.isActive() ? List.of("G1", "Z", "Parallel") : List.of("G1");
+  }
+
   @ParameterizedTest
-  @ValueSource(strings = {"G1", "Z", "Parallel"})
+  @MethodSource("collectors")
   void platformThreads(String collector) throws Exception {
     run(ChildJvm.java(), collector, "platform");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"G1", "Z", "Parallel"})
+  @MethodSource("collectors")
   void virtualThreads(String collector) throws Exception {
     String java = ChildJvm.java();
     if (Runtime.version().feature() < 25) {

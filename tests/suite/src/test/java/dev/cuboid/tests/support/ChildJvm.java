@@ -31,7 +31,10 @@ public record ChildJvm(int exitCode, String output) {
       List<String> launcher, Class<?> main, List<String> jvmOptions, String... arguments)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(launcher);
-    command.addAll(List.of("-Xcheck:jni", "--enable-native-access=ALL-UNNAMED"));
+    if (!PackerRun.isActive()) {
+      command.add("-Xcheck:jni");
+    }
+    command.add("--enable-native-access=ALL-UNNAMED");
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     System.getProperties().stringPropertyNames().stream()
         .filter(name -> name.startsWith("cuboid."))
