@@ -14,7 +14,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.Array2D;
-import dev.cuboid.CurrentContext;
 import dev.cuboid.Device;
 import dev.cuboid.DeviceBuffer;
 import dev.cuboid.DriverException;
@@ -25,8 +24,6 @@ import dev.cuboid.Kernel;
 import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
 import dev.cuboid.emulator.Emulator;
-import dev.cuboid.jcuda.Interop;
-import dev.cuboid.jcuda.driver.CUstream;
 import dev.cuboid.junit.CuboidTest;
 import dev.cuboid.tests.support.ChildJvm;
 import dev.cuboid.tests.support.EmulatorOnly;
@@ -71,12 +68,6 @@ class StreamsTest {
     scale.on(on).launch(volume.extent(), volume, volume, factor);
   }
 
-  private Gate stall(GpuStream stalled) {
-    try (CurrentContext current = gpu.makeCurrent()) {
-      return new Gate(Interop.wrap(new CUstream(), stalled.handle()));
-    }
-  }
-
   @Test
   void viewsKeepTheirStream() {
     assertSame(gpu.defaultStream(), volume.stream());
@@ -89,7 +80,7 @@ class StreamsTest {
     for (GpuStream on : List.of(stream, gpu.defaultStream())) {
       float[] first = filled(LENGTH, -1);
       float[] second = filled(LENGTH, -1);
-      try (Gate gate = stall(on)) {
+      try (Gate gate = Gate.on(gpu, on)) {
         Volume3D view = volume.on(on);
         CompletableFuture<Void> uploaded = view.uploadAsync(ramp(LENGTH));
         multiply(on, 2);
@@ -108,7 +99,7 @@ class StreamsTest {
 
   @Test
   void theDefaultStreamIsOrderedWithPendingCopies() {
-    try (Gate gate = stall(stream)) {
+    try (Gate gate = Gate.on(gpu, stream)) {
       var unused = volume.on(stream).uploadAsync(ramp(LENGTH));
       multiply(gpu.defaultStream(), 2);
       scale
@@ -123,7 +114,7 @@ class StreamsTest {
   void anEventOrdersTwoStreamsAcrossAPendingCopy() {
     float[] result = filled(LENGTH, -1);
     try (GpuStream other = gpu.newStream();
-        Gate gate = stall(stream)) {
+        Gate gate = Gate.on(gpu, stream)) {
       var unused = volume.on(stream).uploadAsync(ramp(LENGTH));
       try (GpuEvent uploaded = stream.record()) {
         other.waitFor(uploaded);
@@ -141,7 +132,7 @@ class StreamsTest {
   void closingWhatPendingWorkUsesLosesNothing() {
     float[] result = filled(LENGTH, -1);
     CompletableFuture<Void> done;
-    try (Gate gate = stall(stream)) {
+    try (Gate gate = Gate.on(gpu, stream)) {
       var unused = volume.on(stream).uploadAsync(ramp(LENGTH));
       multiply(stream, 2);
       done = volume.on(stream).downloadAsync(result);
@@ -172,7 +163,7 @@ class StreamsTest {
     try (Volume3D host = volume.copy(Storage.PINNED_HOST)) {
       for (GpuStream on : List.of(stream, gpu.defaultStream())) {
         host.upload(ramp(LENGTH));
-        try (Gate gate = stall(on)) {
+        try (Gate gate = Gate.on(gpu, on)) {
           CompletableFuture<Void> sent = host.copyToAsync(volume.on(on));
           multiply(on, 2);
           CompletableFuture<Void> back = volume.on(on).copyToAsync(host);

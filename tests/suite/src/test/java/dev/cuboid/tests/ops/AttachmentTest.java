@@ -12,8 +12,14 @@ import dev.cuboid.emulator.Emulator;
 import dev.cuboid.junit.CuboidTest;
 import dev.cuboid.ops.Ops;
 import dev.cuboid.tests.support.EmulatorOnly;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 @CuboidTest
 class AttachmentTest {
@@ -27,6 +33,30 @@ class AttachmentTest {
     other.close();
     assertThrows(IllegalStateException.class, attached::toFloatArray);
     assertThrows(IllegalStateException.class, () -> other.attachment(Array2D.class, create));
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aFactoryMayWaitForThreadsThatUseOtherAttachmentsAndRunsOnce(Device gpu) {
+    AtomicInteger runs = new AtomicInteger();
+    Executor newThread = task -> new Thread(task).start();
+    Function<Device, String> create =
+        device -> {
+          runs.incrementAndGet();
+          return "made "
+              + CompletableFuture.supplyAsync(
+                      () -> device.attachment(Long.class, d -> 7L), newThread)
+                  .join();
+        };
+    List<CompletableFuture<String>> askers =
+        Stream.generate(
+                () ->
+                    CompletableFuture.supplyAsync(
+                        () -> gpu.attachment(String.class, create), newThread))
+            .limit(8)
+            .toList();
+    askers.forEach(asker -> assertEquals("made 7", asker.join()));
+    assertEquals(1, runs.get());
   }
 
   @Test

@@ -50,7 +50,7 @@ class ConvertTest extends OperationFixture {
 
   @Test
   void scaleAndOffsetApplyToEveryChannel() {
-    for (int channels : new int[] {1, 2, 4}) {
+    for (int channels : new int[] {1, 2, 3, 4}) {
       Values values = Values.random(new Extent(131, 11, 3), channels, ElementType.INT16);
       Volume3D out = poisoned(values.extent, channels, ElementType.UINT8);
       Ops.convert(holding(values, ElementType.INT16), out, 1.7, 99.25);

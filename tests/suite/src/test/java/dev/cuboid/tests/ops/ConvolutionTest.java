@@ -14,7 +14,11 @@ import dev.cuboid.ops.Ops;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ConvolutionTest extends OperationFixture {
   /** For values up to 100 and weights whose sizes add up to 1: 1e-6 of the range. */
@@ -49,7 +53,7 @@ class ConvolutionTest extends OperationFixture {
     for (int round = 0; round < 20; round++) {
       Extent extent =
           new Extent(random.nextInt(1, 70), random.nextInt(1, 40), random.nextInt(1, 9));
-      Values values = Values.random(extent, 1 << random.nextInt(3), FLOAT32);
+      Values values = Values.random(extent, 1 + random.nextInt(4), FLOAT32);
       int[] radii = random.ints(3, 0, round + 2).toArray();
       check(values, FLOAT32, FLOAT32, BOUNDARIES.get(round % 5), radii);
     }
@@ -60,6 +64,59 @@ class ConvolutionTest extends OperationFixture {
     for (Boundary boundary : BOUNDARIES) {
       check(randomFloats(7, 2, 1), FLOAT32, FLOAT32, boundary, 300, 17, 20);
     }
+  }
+
+  /** Around the ends of a group of 16 taps, of a flush after 64, and of a chunk of 128. */
+  @ParameterizedTest
+  @ValueSource(ints = {17, 23, 24, 31, 32, 63, 64, 70})
+  void wideFiltersAreRightAlongEachAxis(int radius) {
+    Boundary boundary = BOUNDARIES.get(radius % 5);
+    ElementType to = radius % 2 == 0 ? FLOAT32 : FLOAT64;
+    check(randomFloats(391, 3, 2), FLOAT32, to, boundary, radius, 0, 0);
+    check(randomFloats(3, 391, 2), FLOAT32, to, boundary, 0, radius, 0);
+    check(randomFloats(131, 2, 5), FLOAT32, to, boundary, 1, 1, radius);
+  }
+
+  /** A plain sum of floats would lose more of the small terms, the more there are. */
+  @ParameterizedTest
+  @ValueSource(doubles = {4, 7.7, 8, 30, 250, 4000, 250_000})
+  void aConstantStaysWithinTheToleranceAtAnyRadius(double sigma) {
+    Values constant = Values.row(100, 100);
+    Volume3D line = holding(constant);
+    double across = sigma < 5000 || !gpu.isEmulated() ? sigma : 0;
+    Ops.gaussian(line, line, sigma, across, across, Boundary.NEAREST);
+    constant.assertIn(line, FLOAT_TOLERANCE, sigma);
+  }
+
+  @Test
+  void anInfinityStaysOneUnderALongFilter() {
+    Volume3D line = holding(Values.row(1, Double.POSITIVE_INFINITY, 1));
+    Ops.gaussian(line, line, 40, 0, Boundary.NEAREST);
+    Values.row(1, 1, 1).map(one -> Double.POSITIVE_INFINITY).assertIn(line, 0, "blurred");
+  }
+
+  /**
+   * A grid of a million values gets a kernel for its very radii, and a small part of it does not.
+   */
+  @ParameterizedTest
+  @CsvSource({"3, 2, 1, UINT16", "9, 10, 10, FLOAT32", "13, 16, 0, UINT8", "5, 6, 15, FLOAT32"})
+  void aLargeGridGivesTheBitsOfASmallOne(int x, int y, int z, ElementType type) {
+    Assumptions.assumeTrue(x == 3 || !gpu.isEmulated(), "one case is enough for the emulator");
+    double[][] kernels = kernels(new int[] {x, y, z});
+    Volume3D in = holding(Values.random(new Extent(131, 129, 63), 1, type), type);
+    Volume3D whole = poisoned(in.extent());
+    Ops.convolve(in, whole, kernels[0], kernels[1], kernels[2], Boundary.REFLECT);
+    Volume3D part = poisoned(new Extent(60, 60, 30));
+    Ops.convolve(
+        in.region(71, 0, 33, part.extent()),
+        part,
+        kernels[0],
+        kernels[1],
+        kernels[2],
+        Boundary.REFLECT);
+    Extent shared = new Extent(40, 40, 12);
+    Values.download(part.region(20, 0, 18, shared))
+        .assertIn(whole.region(91, 0, 51, shared), 0, type);
   }
 
   @Test
@@ -121,7 +178,7 @@ class ConvolutionTest extends OperationFixture {
   void aPaddedPartGivesTheBitsOfTheWhole() {
     Values values = randomFloats(41, 36, 9);
     Extent part = new Extent(12, 7, 5);
-    for (int[] radii : new int[][] {{8, 8, 8}, {3, 0, 5}, {17, 2, 3}}) {
+    for (int[] radii : new int[][] {{8, 8, 8}, {3, 0, 5}, {17, 2, 3}, {1, 40, 2}}) {
       double[][] kernels = kernels(radii);
       for (Boundary boundary : new Boundary[] {Boundary.REFLECT, Boundary.constant(0.1f)}) {
         Volume3D whole = holding(values);

@@ -32,7 +32,7 @@ class PermuteTest extends OperationFixture {
   @Test
   void everyElementSizeMovesWhole() {
     for (ElementType type : List.of(INT8, INT16, FLOAT64)) {
-      for (int channels : new int[] {1, 2, 4}) {
+      for (int channels : new int[] {1, 2, 3, 4}) {
         check(new Extent(7, 5, 3), channels, type);
       }
     }

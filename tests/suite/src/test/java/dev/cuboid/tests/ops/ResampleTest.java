@@ -16,7 +16,10 @@ import dev.cuboid.ops.Axis;
 import dev.cuboid.ops.Interpolation;
 import dev.cuboid.ops.Ops;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ResampleTest extends OperationFixture {
   /** For linear interpolation of values up to 100 in size. Nearest is exact. */
@@ -49,11 +52,55 @@ class ResampleTest extends OperationFixture {
   @Test
   void everyTypeAndChannelCountIsServed() {
     for (ElementType type : ElementType.values()) {
-      for (int channels : new int[] {1, 4}) {
+      for (int channels : new int[] {1, 3}) {
         Values values = Values.random(new Extent(33, 7, 5), channels, type);
         check(values, type, type, new Extent(67, 5, 3), SKEWED, Boundary.REFLECT);
       }
     }
+  }
+
+  /**
+   * The output has cubes of 16 that read only inside, only outside, and across the input's faces.
+   */
+  @Test
+  void randomObliqueTransformsMatchTheReference() {
+    Random random = new Random(11);
+    for (int round = 0; round < 5; round++) {
+      ElementType from = round % 2 == 0 ? FLOAT32 : ElementType.UINT16;
+      Values values = Values.random(new Extent(43, 41, 39), 1, from);
+      Affine transform = Affine.IDENTITY;
+      for (Axis axis : Axis.values()) {
+        transform = transform.then(Affine.rotation(axis, random.nextDouble(-1, 1), values.extent));
+      }
+      transform = transform.then(Affine.translation(-13.01, 2.02, -13.03));
+      check(values, from, FLOAT32, new Extent(67, 35, 17), transform, BOUNDARIES.get(round));
+    }
+  }
+
+  /** Each extent and type takes another kernel. The input is constant but along y. */
+  @ParameterizedTest
+  @CsvSource({
+    "1, 1, FLOAT32",
+    "70, 1, FLOAT32",
+    "70, 9, FLOAT32",
+    "16, 21, FLOAT32",
+    "70, 1, FLOAT64"
+  })
+  void halfwayBetweenExtremesIsTheSameBothWays(int width, int depth, ElementType type) {
+    double infinity = Double.POSITIVE_INFINITY;
+    double huge = type == FLOAT32 ? Float.MAX_VALUE : Double.MAX_VALUE;
+    double[] line = {1, infinity, 1, -infinity, -infinity, infinity, huge, -huge, huge};
+    double[] halfway = {
+      infinity, infinity, -infinity, -infinity, Double.NaN, infinity, 0, 0, (huge + 1) / 2
+    };
+    Extent from = new Extent(width == 1 ? 1 : 20, 2 * line.length, Math.min(depth, 20));
+    Volume3D in = holding(Values.of(from, 1, (x, y, z, c) -> line[y % line.length]), type);
+    Volume3D out = poisoned(new Extent(width, 17, depth), 1, type);
+    Ops.resample(
+        in, out, Affine.translation(width == 1 ? 0 : -0.25, -0.5, 0), LINEAR, Boundary.NEAREST);
+    Values.of(out.extent(), 1, (x, y, z, c) -> halfway[y % line.length])
+        .as(type)
+        .assertIn(out, 0, type);
   }
 
   @Test

@@ -13,8 +13,11 @@ import dev.cuboid.ops.Ops;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class StatisticsTest extends OperationFixture {
   /** For each value of at most 100 in size, against a compensated sum. Min and max are exact. */
@@ -37,6 +40,18 @@ class StatisticsTest extends OperationFixture {
             randomFloats(1, 1, 263),
             randomFloats(1, 301, 1))) {
       check(values, holding(values, FLOAT32, Storage.DENSE));
+    }
+  }
+
+  /** Narrow types are read 16 bytes at a time, with loose values at both ends of a row. */
+  @ParameterizedTest
+  @EnumSource(names = {"UINT8", "INT8", "UINT16", "INT16", "FLOAT16"})
+  void noValueOfANarrowTypeIsMissedOrCountedTwice(ElementType type) {
+    Random random = new Random(type.bytes());
+    for (int width : new int[] {1, 14, 30, 190, 385, 700, 3073, 7001}) {
+      Values values = Values.random(new Extent(width, 3, 2), 1, type);
+      values.flat[random.nextBoolean() ? 0 : random.nextInt(values.flat.length)] = 127;
+      check(values, holding(values, type, Storage.DENSE));
     }
   }
 

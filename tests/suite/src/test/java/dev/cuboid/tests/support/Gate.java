@@ -4,6 +4,10 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuLaunchHostFunc;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.cuboid.CurrentContext;
+import dev.cuboid.Device;
+import dev.cuboid.GpuStream;
+import dev.cuboid.jcuda.Interop;
 import dev.cuboid.jcuda.driver.CUstream;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -17,6 +21,13 @@ public final class Gate implements AutoCloseable {
 
   public Gate(CUstream stream) {
     ok(cuLaunchHostFunc(stream, unused -> await(), null));
+  }
+
+  /** Holds a stream of the objects up. */
+  public static Gate on(Device gpu, GpuStream stream) {
+    try (CurrentContext current = gpu.makeCurrent()) {
+      return new Gate(Interop.wrap(new CUstream(), stream.handle()));
+    }
   }
 
   private void await() {

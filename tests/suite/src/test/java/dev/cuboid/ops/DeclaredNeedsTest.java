@@ -1,0 +1,63 @@
+package dev.cuboid.ops;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.cuboid.Boundary;
+import dev.cuboid.Device;
+import dev.cuboid.ElementType;
+import dev.cuboid.Extent;
+import dev.cuboid.Grid;
+import dev.cuboid.Volume3D;
+import dev.cuboid.internal.launch.Faces;
+import dev.cuboid.internal.memory.Shape;
+import dev.cuboid.internal.ops.Operation;
+import dev.cuboid.internal.ops.Workspace;
+import dev.cuboid.junit.CuboidTest;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What an operation declares for a bricked run is true. This lies in its package to reach it. */
+@CuboidTest
+class DeclaredNeedsTest {
+  private static final Extent EXTENT = new Extent(61, 5, 3);
+
+  @ParameterizedTest
+  @CsvSource({
+    "1, 1, 1, FLOAT32", "1, 0, 0, FLOAT32", "1, 1, 5, UINT16", "5, 5, 5, FLOAT32",
+    "5, 5, 5, UINT8", "5, 0, 5, FLOAT32", "1, 1, 1, FLOAT64", "1, 1, 1, INT32"
+  })
+  void aConvolutionDeclaresItsHaloAndItsTemporaries(
+      double x, double y, double z, ElementType type, Device gpu) {
+    Operation blur =
+        new Convolution(Taps.gaussian(x), Taps.gaussian(y), Taps.gaussian(z), Boundary.NEAREST);
+    assertEquals(
+        Optional.of(new Operation.Margin((int) x * 4, (int) y * 4, (int) z * 4)), blur.halo());
+    try (Volume3D in = Volume3D.builder(gpu, EXTENT).withElementType(type).build();
+        Volume3D out = Volume3D.like(in)) {
+      assertDeclaresWhatItTakes(gpu, blur, List.of(in), List.of(out));
+    }
+  }
+
+  @Test
+  void splittingDeclaresThePlanesThatItConverts(Device gpu) {
+    try (Volume3D pairs = Volume3D.builder(gpu, EXTENT).withChannels(2).build();
+        Volume3D floats = Volume3D.builder(gpu, EXTENT).build();
+        Volume3D bytes = Volume3D.like(floats, ElementType.UINT8)) {
+      assertDeclaresWhatItTakes(gpu, ChannelMove.SPLIT, List.of(pairs), List.of(floats, bytes));
+    }
+  }
+
+  private static void assertDeclaresWhatItTakes(
+      Device gpu, Operation operation, List<Grid> inputs, List<Grid> outputs) {
+    gpu.releaseCachedMemory();
+    Workspace.apply(operation, inputs, outputs);
+    assertEquals(gpu.cachedMemory(), operation.temporaryBytes(shapesOf(inputs), shapesOf(outputs)));
+  }
+
+  private static List<Shape> shapesOf(List<Grid> grids) {
+    return grids.stream().map(grid -> Faces.requireGrid(grid).shape()).toList();
+  }
+}
