@@ -1,18 +1,36 @@
 package dev.cuboid;
 
 import dev.cuboid.internal.natives.Platform;
+import dev.cuboid.internal.nvrtc.HeaderSearch;
 import dev.cuboid.internal.nvrtc.NvrtcLibrary;
+import java.io.File;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 
 /**
- * What {@code java -jar cuboid.jar} prints: the driver, devices, transfer rates and NVRTC, or what
- * is missing. The exit status is 0 if there is a device and all of them work.
+ * What {@code java -jar cuboid.jar} prints: the driver, devices, transfer rates, NVRTC and its
+ * headers, and whether a kernel compiles and runs; or what is missing. The exit status is 0 if
+ * there is a device and all of them work. NVRTC may be absent, since many programs compile nothing.
  */
 final class SystemReport {
   private static final Extent TRIAL = new Extent(512, 512, 256);
   private static final int REPEATS = 5;
   private static final double GIB = 1 << 30;
+
+  private static final String KERNEL =
+      """
+      #include <cuboid.cuh>
+      __global__ void square(cuboid::View2D<float> image) {
+        int2 p = cuboid::index2D();
+        if (image.contains(p)) image(p) *= image(p);
+      }\
+      """;
 
   private SystemReport() {}
 
@@ -22,7 +40,9 @@ final class SystemReport {
         "Cuboid%s on Java %s, %s%n",
         version == null ? "" : " " + version, Runtime.version(), Platform.name());
     boolean works = attempt("Driver", SystemReport::reportDevices);
-    attempt("NVRTC", SystemReport::reportNvrtc);
+    if (attempt("NVRTC", SystemReport::reportNvrtc) && works) {
+      works = attempt("Kernel", SystemReport::runKernel);
+    }
     System.exit(works ? 0 : 1);
   }
 
@@ -102,8 +122,48 @@ final class SystemReport {
   }
 
   private static void reportNvrtc() {
+    offerNeighbouringJars();
     NvrtcLibrary nvrtc = NvrtcLibrary.load();
-    print("NVRTC", nvrtc.major() + "." + nvrtc.minor() + ", " + nvrtc.location());
+    print("NVRTC", nvrtc.version() + ", " + nvrtc.location());
+    List<String> folders = HeaderSearch.folders().stream().map(Path::toString).toList();
+    print("Headers", folders.isEmpty() ? "none of NVIDIA's" : String.join("\n", folders));
+  }
+
+  /** {@code java -jar} ignores the class path, so this finds a cuboid-nvrtc jar beside our own. */
+  private static void offerNeighbouringJars() {
+    File ours = new File(System.getProperty("java.class.path")).getAbsoluteFile();
+    if (!ours.isFile()) {
+      return;
+    }
+    File[] jars =
+        ours.getParentFile().listFiles((folder, name) -> name.matches("cuboid-nvrtc-.*\\.jar"));
+    try {
+      List<URL> urls = new ArrayList<>();
+      for (File jar : jars == null ? new File[0] : jars) {
+        urls.add(jar.toURI().toURL());
+      }
+      Thread.currentThread().setContextClassLoader(new URLClassLoader(urls.toArray(URL[]::new)));
+    } catch (MalformedURLException impossible) {
+      throw new IllegalStateException("every file has a URL", impossible);
+    }
+  }
+
+  private static void runKernel() {
+    // A program from the cache would prove nothing about the compiler.
+    System.setProperty("cuboid.cache", "off");
+    for (int ordinal = 0; ordinal < Device.count(); ordinal++) {
+      try (Device gpu = Device.open(ordinal);
+          Array2D image = Array2D.of(gpu, new float[] {2, 3, 4, 5}, 2, 2)) {
+        gpu.compile(KERNEL).kernel("square").launch(image.extent(), image);
+        float[] squares = image.toFloatArray();
+        if (!Arrays.equals(squares, new float[] {4, 9, 16, 25})) {
+          throw new IllegalStateException(
+              "Device %d gave %s for the squares of 2 to 5."
+                  .formatted(ordinal, Arrays.toString(squares)));
+        }
+        print("Kernel", "compiled, and ran right on device " + ordinal);
+      }
+    }
   }
 
   private static void print(String topic, String text) {

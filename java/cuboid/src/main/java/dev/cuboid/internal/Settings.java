@@ -41,17 +41,27 @@ public final class Settings {
     if (!chosen.isEmpty()) {
       return chosen.equals("off") ? Optional.empty() : Optional.of(Path.of(chosen));
     }
+    return userCache().map(folder -> folder.resolve("kernels"));
+  }
+
+  /** Cuboid's folder in the user's cache. */
+  public static Optional<Path> userCache() {
     Path base = Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", ""));
     if (!base.isAbsolute()) {
       base = Path.of(System.getProperty("user.home"), ".cache");
     }
     // A user with no account, as in some containers, has "?" for a home.
-    return Optional.of(base.resolve("cuboid").resolve("kernels")).filter(Path::isAbsolute);
+    return Optional.of(base.resolve("cuboid")).filter(Path::isAbsolute);
   }
 
   /** The size that the cache of compiled programs is kept under. */
   public static long cacheBytes() {
     return (long) integer("cuboid.cache.maxMiB", 256, 1, 2047) << 20;
+  }
+
+  /** Whether the user has named the one folder for unpacking. */
+  public static boolean hasExtractionFolder() {
+    return !System.getProperty(EXTRACTION_FOLDER, "").isEmpty();
   }
 
   /** The folders to try in turn for unpacking a bundled library. */

@@ -1,8 +1,12 @@
 package dev.cuboid.internal.compile;
 
 import dev.cuboid.internal.nvrtc.Architecture;
+import dev.cuboid.internal.nvrtc.HeaderSearch;
+import dev.cuboid.internal.nvrtc.IncludeOptions;
+import dev.cuboid.internal.nvrtc.LegacyTextures;
 import dev.cuboid.internal.nvrtc.NvrtcLibrary;
 import dev.cuboid.internal.nvrtc.Source;
+import dev.cuboid.internal.nvrtc.StandardHeaders;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,11 +28,10 @@ import java.util.regex.Pattern;
  * Names everything that a compilation's result depends on.
  *
  * <p>NVRTC does not say which files it read, so this takes in every file that any mention of an
- * include could mean, in any folder that might be searched. Too many files cost only time.
+ * include could mean, in any folder that might be searched. Too many files cost only time. NVIDIA's
+ * own headers are left to {@link HeaderStamps}.
  */
 final class CacheKey {
-  private static final Pattern OPTION =
-      Pattern.compile("(--include-path|-I|--pre-include|-include)[= ]?(.*)");
   private static final Pattern MENTION =
       Pattern.compile("include(?:_next)?\\s*+\\(?+\\s*+[\"<]([^\">\\r\\n]++)");
 
@@ -39,24 +42,43 @@ final class CacheKey {
   private static final List<String> CLOCKS = List.of("__TIME__", "__DATE__", "__TIMESTAMP__");
   private static final Path WORKING_FOLDER = Path.of("").toAbsolutePath();
 
+  /** Covers the headers that a compilation adds to a source. */
+  private static final byte[] OUR_HEADERS =
+      new Digest()
+          .add(Headers.SIGNATURE_PROBE)
+          .add(LegacyTextures.header())
+          .add(new TreeMap<>(StandardHeaders.TEXTS).toString())
+          .finish();
+
   private record Text(String content, Path folder) {}
 
   private final Digest digest = new Digest();
   private final List<Path> searchPath = new ArrayList<>(List.of(WORKING_FOLDER));
   private final Deque<Text> unread = new ArrayDeque<>();
   private final Set<Path> seen = new HashSet<>();
+  private final HeaderStamps stamps;
 
-  private CacheKey() {}
+  private CacheKey(Source source) {
+    List<Path> usersFolders =
+        IncludeOptions.of(source.options()).folders().stream()
+            .map(WORKING_FOLDER::resolve)
+            .toList();
+    searchPath.addAll(usersFolders);
+    searchPath.addAll(HeaderSearch.folders());
+    stamps = new HeaderStamps(usersFolders);
+  }
 
   /** Returns nothing if the result depends on more than can be told without compiling. */
   static Optional<String> of(Source source, Architecture architecture) {
-    CacheKey key = new CacheKey();
     try {
+      CacheKey key = new CacheKey(source);
       key.addCompiler(architecture);
       key.addSource(source);
-      return key.addIncludedFiles()
-          ? Optional.of(HexFormat.of().formatHex(key.digest.finish()))
-          : Optional.empty();
+      if (!key.addIncludedFiles()) {
+        return Optional.empty();
+      }
+      key.stamps.addTo(key.digest);
+      return Optional.of(HexFormat.of().formatHex(key.digest.finish()));
     } catch (IOException | InvalidPathException unreadable) {
       return Optional.empty();
     }
@@ -67,27 +89,15 @@ final class CacheKey {
     // NVRTC does not tell its patch level, which its file stands in for.
     File library = new File(nvrtc.location());
     digest.add(nvrtc + " " + library.length() + " " + library.lastModified() + " " + architecture);
-    digest.add(BinaryCodec.FORMAT).add(Headers.SIGNATURE_PROBE);
+    digest.add(BinaryCodec.FORMAT).add(OUR_HEADERS).add(HeaderSearch.folders().toString());
   }
 
   private void addSource(Source source) {
     digest.add(source.name()).addAll(source.options()).addAll(source.nameExpressions());
     addText(source.name(), source.text());
     new TreeMap<>(source.headers()).forEach(this::addText);
-    List<String> options = source.options();
-    for (int i = 0; i < options.size(); i++) {
-      unread.add(new Text(options.get(i), WORKING_FOLDER));
-      Matcher option = OPTION.matcher(options.get(i).strip());
-      if (option.matches()) {
-        boolean valueFollows = option.group(2).isEmpty() && i + 1 < options.size();
-        String value = (valueFollows ? options.get(i + 1) : option.group(2)).strip();
-        if (option.group(1).endsWith("include")) {
-          unread.add(new Text("#include <" + value + ">", WORKING_FOLDER));
-        } else {
-          searchPath.add(WORKING_FOLDER.resolve(value));
-        }
-      }
-    }
+    source.options().forEach(option -> unread.add(new Text(option, WORKING_FOLDER)));
+    unread.add(new Text(IncludeOptions.of(source.options()).asIncludes(), WORKING_FOLDER));
   }
 
   private void addText(String name, String content) {
@@ -102,13 +112,22 @@ final class CacheKey {
         return false;
       }
       for (Matcher mention = MENTION.matcher(content); mention.find(); ) {
-        addFile(text.folder().resolve(mention.group(1)));
-        for (Path folder : searchPath) {
-          addFile(folder.resolve(mention.group(1)));
-        }
+        addMention(mention.group(1), text.folder());
       }
     }
     return true;
+  }
+
+  private void addMention(String name, Path includersFolder) throws IOException {
+    stamps.mention(name);
+    if (!stamps.cover(includersFolder, name)) {
+      addFile(includersFolder.resolve(name));
+    }
+    for (Path folder : searchPath) {
+      if (!stamps.cover(folder, name)) {
+        addFile(folder.resolve(name));
+      }
+    }
   }
 
   private void addFile(Path file) throws IOException {

@@ -9,7 +9,7 @@ import dev.cuboid.internal.nvrtc.CudaCompiler;
 import dev.cuboid.internal.nvrtc.LegacyTextures;
 import dev.cuboid.internal.nvrtc.NvrtcException;
 import dev.cuboid.internal.nvrtc.Source;
-import dev.cuboid.internal.nvrtc.StandInHeaders;
+import dev.cuboid.internal.nvrtc.TwoAttempts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -27,7 +27,7 @@ public final class Compilation {
 
   /** Looks in the cache first. Throws {@link NvrtcException} if the source does not compile. */
   public static Binary run(Source given, Architecture architecture) {
-    Source source = StandInHeaders.addTo(Headers.addTo(LegacyTextures.applyTo(given)));
+    Source source = Headers.addTo(given);
     return Settings.cacheFolder()
         .map(folder -> new DiskCache(folder, Settings.cacheBytes()))
         .map(cache -> compileThrough(cache, source, architecture))
@@ -48,8 +48,12 @@ public final class Compilation {
     return binary;
   }
 
-  private static Binary compile(Source source, Architecture architecture) {
-    Compiled ptx = CudaCompiler.compile(source, Architecture.ptx(architecture.capability()));
+  private static Binary compile(Source given, Architecture architecture) {
+    TwoAttempts first =
+        TwoAttempts.compile(
+            LegacyTextures.applyTo(given), Architecture.ptx(architecture.capability()));
+    Source source = first.source();
+    Compiled ptx = first.compiled();
     Binary plain = scan(source, ptx);
     List<String> names = plain.kernels().stream().map(plain::nameOf).toList();
     List<String> ofKernels =

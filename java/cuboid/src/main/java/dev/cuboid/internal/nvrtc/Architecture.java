@@ -28,13 +28,13 @@ public record Architecture(int capability, boolean machineCode) {
     List<Integer> runnable = nvrtc.architectures().stream().filter(it -> it <= device).toList();
     if (runnable.isEmpty()) {
       throw new UnsupportedOperationException(
-          "NVRTC %d.%d (%s) compiles for sm_%d and later, but the device is sm_%d. Use an older NVRTC."
+          "NVRTC %s (%s) compiles for sm_%d and later, but the device is sm_%d. Use an older NVRTC, such as that of %s."
               .formatted(
-                  nvrtc.major(),
-                  nvrtc.minor(),
+                  nvrtc.version(),
                   nvrtc.location(),
                   nvrtc.architectures().get(0),
-                  device));
+                  device,
+                  NvrtcSearch.ARTIFACT));
     }
     int newest = runnable.get(runnable.size() - 1);
     return new Architecture(newest, newest == device && !emulated);

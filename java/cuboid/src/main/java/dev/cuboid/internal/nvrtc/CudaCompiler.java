@@ -18,7 +18,8 @@ public final class CudaCompiler {
   private CudaCompiler() {}
 
   /**
-   * Compiles for an architecture, unless the source's options name one.
+   * Compiles for an architecture, unless the source's options name one. NVIDIA's headers are
+   * searched after the folders that those name.
    *
    * @throws NvrtcException with the log, if the source or an option is wrong
    * @throws UnsatisfiedLinkError if there is no NVRTC
@@ -58,10 +59,12 @@ public final class CudaCompiler {
     if (options.stream().noneMatch(option -> option.matches("\\s*(-arch|--gpu-architecture).*"))) {
       options.add(architecture.option());
     }
-    int code = Programs.compile(program, options);
+    HeaderSearch.folders().forEach(folder -> options.add("--include-path=" + folder));
+    int code = Programs.compile(program, options, Nesting.of(source));
     check(Output.LOG.text(program, text -> log = text), "nvrtcGetProgramLog");
     if (code != 0) {
-      throw new NvrtcException("Compiling " + source.name(), code, log);
+      String advice = MissingHeader.advice(log, NvrtcLibrary.load(), HeaderSearch.folders());
+      throw new NvrtcException("Compiling " + source.name(), code, log, advice);
     }
   }
 

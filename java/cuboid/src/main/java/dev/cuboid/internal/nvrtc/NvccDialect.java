@@ -1,7 +1,5 @@
 package dev.cuboid.internal.nvrtc;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -15,30 +13,26 @@ public final class NvccDialect {
           "-(?:I|D|U|m|arch|code|gencode|std|maxrregcount|fmad|ftz|ccbin|Xcompiler|Xptxas)"
               + "|--(?:include-path|define-macro|gpu-architecture|std|maxrregcount|ptxas-options)");
 
-  /** These concern the host, the kind of output or the device, all of which we know better. */
+  /**
+   * These concern the host, the kind of output or the device, all of which we know better, or allow
+   * what {@link TwoAttempts} allows anyway.
+   */
   private static final Pattern IGNORED =
       Pattern.compile(
           "-m=?64|-O\\d|--?(?:ptx|cubin)|-(?:code|gencode|ccbin|Xcompiler)=.*"
+              + "|--?(?:expt-relaxed-constexpr|(?:expt-)?extended-lambda)"
               + "|(?:-arch|--gpu-architecture)=(?!sm_\\d+[af]$).*");
 
   private NvccDialect() {}
 
   /**
-   * Adds the arguments, legacy textures, and stand-ins for the usual headers.
+   * Adds the arguments, legacy textures, and the names that nvcc declares for every source.
    *
    * @param arguments each may hold several, which are split at blanks that precede a dash
    */
   public static Source adapt(Source given, List<String> arguments) {
     Source source = LegacyTextures.applyTo(given.withOptions(translate(arguments)));
-    return BundledHeaders.preInclude(StandInHeaders.addTo(source), StandInHeaders.PRELUDE)
-        .withOptions(toolkitHeaders());
-  }
-
-  /** The headers that were installed along with NVRTC, such as {@code cuda_fp16.h}. */
-  private static List<String> toolkitHeaders() {
-    Path folder = Path.of(NvrtcLibrary.load().location()).resolveSibling("../include");
-    boolean found = folder.isAbsolute() && Files.exists(folder.resolve("cuda_fp16.h"));
-    return found ? List.of("--include-path=" + folder) : List.of();
+    return BundledHeaders.preInclude(source, StandInHeaders.PRELUDE);
   }
 
   private static List<String> translate(List<String> arguments) {

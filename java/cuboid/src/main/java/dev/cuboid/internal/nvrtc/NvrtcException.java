@@ -7,11 +7,24 @@ import dev.cuboid.internal.natives.Scratch;
 public final class NvrtcException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  /** NVRTC_ERROR_COMPILATION: the source is wrong. */
+  static final int COMPILATION = 6;
+
   private final int code;
   private final String log;
 
   NvrtcException(String action, int code, String log) {
-    super(action + " failed with " + name(code) + (log.isBlank() ? "" : ":\n" + log.strip()));
+    this(action, code, log, "");
+  }
+
+  /** {@code advice} is empty, or whole sentences. */
+  NvrtcException(String action, int code, String log, String advice) {
+    super(
+        action
+            + " failed with "
+            + name(code)
+            + (log.isBlank() ? "" : ":\n" + log.strip())
+            + (advice.isEmpty() ? "" : "\nHint: " + advice));
     this.code = code;
     this.log = log;
   }

@@ -6,20 +6,22 @@ import dev.cuboid.internal.natives.Platform;
 import dev.cuboid.internal.natives.Scratch;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The one NVRTC of this JVM.
  *
- * @param location its path, or its file name if the loader found it
+ * @param location its path, or its file name if the loader does not tell where it found it
  * @param architectures those it compiles for, ascending: 90 is compute capability 9.0
  */
 public record NvrtcLibrary(String location, int major, int minor, List<Integer> architectures) {
   private static volatile @Nullable NvrtcLibrary loaded;
 
   /**
-   * Finds and opens NVRTC on the first call. Needs no driver.
+   * Finds and opens NVRTC on the first call. Needs no driver, but asks the one that there is before
+   * it takes an NVRTC that may be too new.
    *
    * @throws UnsatisfiedLinkError if there is none; the next call looks again
    */
@@ -28,11 +30,24 @@ public record NvrtcLibrary(String location, int major, int minor, List<Integer> 
     return library != null ? library : loadOnce();
   }
 
+  static Optional<NvrtcLibrary> ifLoaded() {
+    return Optional.ofNullable(loaded);
+  }
+
+  /** Such as "12.9". */
+  public String version() {
+    return major + "." + minor;
+  }
+
   private static synchronized NvrtcLibrary loadOnce() {
     NvrtcLibrary library = loaded;
     if (library == null) {
       NativeLibrary.loadWithoutDriver();
-      library = describe(NvrtcSearch.ofThisProcess().find(NativeLibrary::openNvrtc));
+      LibrarySearch search = NvrtcSearch.ofThisProcess();
+      String opened =
+          search.find(
+              file -> NvrtcSearch.suits(file, Hardware::ofThisMachine), NativeLibrary::openNvrtc);
+      library = describe(search.pathOf(opened));
       library.loadBuiltins();
       loaded = library;
     }
@@ -70,7 +85,7 @@ public record NvrtcLibrary(String location, int major, int minor, List<Integer> 
     String name =
         Platform.isWindows()
             ? "nvrtc-builtins64_" + major + minor + ".dll"
-            : "libnvrtc-builtins.so." + major + "." + minor;
+            : "libnvrtc-builtins.so." + version();
     try {
       System.load(folder.resolve(name).toString());
     } catch (UnsatisfiedLinkError ignored) {

@@ -11,7 +11,10 @@ import java.util.function.LongConsumer;
 /** NVRTC's calls on a program, with Java's types. Each returns the nvrtcResult. */
 public final class Programs {
   /** The compiler recurses as deeply as the source nests, and an overflow would kill the JVM. */
-  private static final long COMPILER_STACK_BYTES = 256L << 20;
+  private static final long STACK_BYTES_PER_LEVEL = 8L << 10;
+
+  /** For what {@link Nesting} cannot see. Only the pages that are used take memory. */
+  private static final long SPARE_STACK_BYTES = 256L << 20;
 
   private Programs() {}
 
@@ -54,15 +57,20 @@ public final class Programs {
     }
   }
 
-  /** Blocks until the compiler is done, even if the thread is interrupted. */
-  public static int compile(long program, List<String> options) {
+  /**
+   * Blocks until the compiler is done, even if the thread is interrupted.
+   *
+   * @param depth what {@link Nesting} gives for the program's source
+   */
+  public static int compile(long program, List<String> options, int depth) {
+    long stackBytes = SPARE_STACK_BYTES + depth * STACK_BYTES_PER_LEVEL;
     try (Scratch scratch = Scratch.open()) {
       long array = scratch.strings(options.toArray(String[]::new));
       return CompletableFuture.supplyAsync(
               () ->
                   Signals.keepingHandlers(
                       () -> Nvrtc.nvrtcCompileProgram(program, options.size(), array)),
-              task -> new Thread(null, task, "cuboid-nvrtc", COMPILER_STACK_BYTES).start())
+              task -> new Thread(null, task, "cuboid-nvrtc", stackBytes).start())
           .join();
     }
   }

@@ -4,8 +4,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Small replacements for the usual headers of the host and the toolkit, which NVRTC lacks. */
-public final class StandInHeaders {
+/**
+ * Small replacements for the usual headers of the host and the toolkit, which NVRTC lacks. A name
+ * that is added to them may clash with a source's own, so new ones go to {@link StandardHeaders}.
+ */
+final class StandInHeaders {
   static final String PRELUDE = "nvcc-prelude.cuh";
 
   /** NVRTC has built in whatever a kernel can use from these. */
@@ -29,13 +32,13 @@ public final class StandInHeaders {
           "vector_functions.h",
           "vector_types.h");
 
-  private static final Map<String, String> TEXTS = texts();
+  static final Map<String, String> TEXTS = texts();
 
   private StandInHeaders() {}
 
-  /** Adds those for which the source has neither a header nor a file of its own. */
-  public static Source addTo(Source source) {
-    Map<String, String> headers = new HashMap<>(TEXTS);
+  /** Adds those of the texts for which the source has neither a header nor a file of its own. */
+  static Source addTo(Source source, Map<String, String> texts) {
+    Map<String, String> headers = new HashMap<>(texts);
     IncludedFile.allOf(source).forEach(file -> headers.remove(file.name()));
     headers.putAll(source.headers());
     return new Source(
@@ -45,16 +48,16 @@ public final class StandInHeaders {
   private static Map<String, String> texts() {
     Map<String, String> texts = new HashMap<>();
     EMPTY_HEADERS.forEach(name -> texts.put(name, ""));
-    List.of(PRELUDE, "float.h", "stdint.h")
+    List.of(PRELUDE, "basic-float.h", "basic-stdint.h")
         .forEach(name -> texts.put(name, BundledHeaders.read(name)));
     List.of("math.h", "cmath", "limits.h", "climits")
         .forEach(name -> texts.put(name, include(PRELUDE)));
-    texts.put("cfloat", include("float.h"));
-    texts.put("cstdint", include("stdint.h"));
+    List.of("float.h", "cfloat").forEach(name -> texts.put(name, include("basic-float.h")));
+    List.of("stdint.h", "cstdint").forEach(name -> texts.put(name, include("basic-stdint.h")));
     return Map.copyOf(texts);
   }
 
-  private static String include(String name) {
+  static String include(String name) {
     return "#include <" + name + ">\n";
   }
 }

@@ -2,6 +2,7 @@ package dev.cuboid.internal.raw;
 
 import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.nvrtc.TooNewCode;
 import dev.cuboid.jcuda.CudaException;
 import dev.cuboid.jcuda.LogLevel;
 import dev.cuboid.jcuda.driver.CUresult;
@@ -31,7 +32,9 @@ public final class Outcomes {
     try (Scratch scratch = Scratch.open()) {
       long text = scratch.allocate(Long.BYTES);
       boolean known = Cu.cuGetErrorString(code, text) == 0 && scratch.getLong(text) != 0;
-      return known ? Scratch.readString(scratch.getLong(text)) : CUresult.stringFor(code);
+      String words = known ? Scratch.readString(scratch.getLong(text)) : CUresult.stringFor(code);
+      String advice = TooNewCode.advice(code);
+      return advice.isEmpty() ? words : words + ". " + advice;
     }
   }
 
@@ -54,6 +57,7 @@ public final class Outcomes {
       failure.initCause(new CudaException(function + ": " + explanations.apply(code), code));
       throw failure;
     }
+    TooNewCode.warnOnce(code);
     return code;
   }
 }

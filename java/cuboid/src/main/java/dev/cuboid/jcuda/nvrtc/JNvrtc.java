@@ -5,6 +5,8 @@ import static dev.cuboid.jcuda.nvrtc.nvrtcResult.NVRTC_SUCCESS;
 
 import dev.cuboid.internal.natives.Nvrtc;
 import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.nvrtc.Nesting;
+import dev.cuboid.internal.nvrtc.NvrtcException;
 import dev.cuboid.internal.nvrtc.NvrtcLibrary;
 import dev.cuboid.internal.nvrtc.Output;
 import dev.cuboid.internal.nvrtc.Programs;
@@ -19,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JNvrtc {
   private static final Outcomes OUTCOMES = new Outcomes(nvrtcResult::stringFor);
+
+  /** By program. How deeply a source nests can be told only with the options of its compilation. */
+  private static final Map<Long, Source> SOURCES = new ConcurrentHashMap<>();
 
   private JNvrtc() {}
 
@@ -101,29 +107,62 @@ public final class JNvrtc {
     String shownName = name == null || name.isEmpty() ? "default_program" : name;
     Source source = new Source(shownName, src, byName, List.of(), List.of());
     NvrtcLibrary.load();
-    return OUTCOMES.report(function, Programs.create(source, made -> Interop.wrap(prog, made)));
+    int result =
+        Programs.create(
+            source,
+            made -> {
+              SOURCES.put(made, source);
+              Interop.wrap(prog, made);
+            });
+    return OUTCOMES.report(function, result);
   }
 
   /** Destroys a program, and makes its handle null. */
   public static int nvrtcDestroyProgram(nvrtcProgram prog) {
-    int result = run("nvrtcDestroyProgram", prog, Programs::destroy);
+    int result = run("nvrtcDestroyProgram", prog, JNvrtc::destroy);
     Interop.wrap(prog, 0);
     return result;
   }
 
-  /** Compiles a program. If that fails, {@link #nvrtcGetProgramLog} says why. */
+  private static int destroy(long program) {
+    SOURCES.remove(program);
+    return Programs.destroy(program);
+  }
+
+  /**
+   * Compiles a program. If that fails, {@link #nvrtcGetProgramLog} says why.
+   *
+   * @throws IllegalArgumentException if the source nests so deeply that NVRTC would crash
+   */
   public static int nvrtcCompileProgram(
       nvrtcProgram prog, int numOptions, String @Nullable [] options) {
     String function = "nvrtcCompileProgram";
     List<String> chosen = first(function, "options", options, numOptions);
-    return run(function, prog, program -> Programs.compile(program, chosen));
+    return run(
+        function, prog, program -> Programs.compile(program, chosen, depthOf(program, chosen)));
+  }
+
+  private static int depthOf(long program, List<String> options) {
+    try {
+      Source source = SOURCES.get(program);
+      return source == null ? 0 : Nesting.of(source.withOptions(options));
+    } catch (NvrtcException tooDeep) {
+      throw new IllegalArgumentException(tooDeep.log(), tooDeep);
+    }
   }
 
   /** Asks, before compiling, for a kernel or variable such as {@code scale<float>}. */
   public static int nvrtcAddNameExpression(nvrtcProgram prog, String nameExpression) {
     String function = "nvrtcAddNameExpression";
     Objects.requireNonNull(nameExpression, function + ": nameExpression is null");
-    return run(function, prog, program -> Programs.addNameExpression(program, nameExpression));
+    return run(
+        function,
+        prog,
+        program -> {
+          SOURCES.computeIfPresent(
+              program, (key, source) -> source.withNameExpressions(List.of(nameExpression)));
+          return Programs.addNameExpression(program, nameExpression);
+        });
   }
 
   /**

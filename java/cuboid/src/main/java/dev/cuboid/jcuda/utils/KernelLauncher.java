@@ -2,10 +2,10 @@ package dev.cuboid.jcuda.utils;
 
 import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.nvrtc.Architecture;
-import dev.cuboid.internal.nvrtc.CudaCompiler;
 import dev.cuboid.internal.nvrtc.NvccDialect;
 import dev.cuboid.internal.nvrtc.NvrtcException;
 import dev.cuboid.internal.nvrtc.Source;
+import dev.cuboid.internal.nvrtc.TwoAttempts;
 import dev.cuboid.internal.raw.Pointers;
 import dev.cuboid.jcuda.CudaException;
 import dev.cuboid.jcuda.Interop;
@@ -116,7 +116,7 @@ public final class KernelLauncher {
     Source adapted = NvccDialect.adapt(source, arguments == null ? List.of() : List.of(arguments));
     try {
       Architecture architecture = LauncherCalls.architecture(deviceNumber);
-      return loadImage(CudaCompiler.compile(adapted, architecture).image(), functionName);
+      return loadImage(TwoAttempts.compile(adapted, architecture).compiled().image(), functionName);
     } catch (NvrtcException exception) {
       throw new CudaException(exception.getMessage(), exception.code());
     }

@@ -9,15 +9,22 @@ typedef unsigned short ushort;
 #define M_PI_2 1.57079632679489661923
 #define M_E 2.7182818284590452354
 #define M_SQRT2 1.41421356237309504880
-#define INFINITY (__builtin_huge_valf())
-#define NAN (__builtin_nanf(""))
 
+// These two keywords of the compiler are constant expressions in every version of NVRTC.
+#ifndef INFINITY
+#define INFINITY __INFINITY__
+#endif
+#ifndef NAN
+#define NAN __NAN__
+#endif
+
+// Spelled as libcu++ spells them, so that including both gives no warning.
 #define UCHAR_MAX 255
-#define SHRT_MAX 32767
+#define SHRT_MAX 0x7fff
 #define SHRT_MIN (-SHRT_MAX - 1)
-#define USHRT_MAX 65535
-#define INT_MAX 2147483647
+#define USHRT_MAX 0xffff
+#define INT_MAX 0x7fffffff
 #define INT_MIN (-INT_MAX - 1)
-#define UINT_MAX 4294967295U
-#define LLONG_MAX 9223372036854775807LL
+#define UINT_MAX 0xffffffff
+#define LLONG_MAX 0x7fffffffffffffffLL
 #define LLONG_MIN (-LLONG_MAX - 1)

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.cuboid.Device;
 import dev.cuboid.tests.support.ChildJvm;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,7 +13,7 @@ import org.junit.jupiter.api.Test;
 /** The jar's main class. */
 class SystemReportTest {
   @Test
-  void reportsTheDriverDevicesRatesAndNvrtc() throws Exception {
+  void reportsTheDriverDevicesRatesAndNvrtcAndRunsAKernel() throws Exception {
     assertLinesMatch(
         Stream.of(
             "Cuboid [0-9.]+ on Java .*",
@@ -20,7 +21,10 @@ class SystemReportTest {
             "Device 0 .*, compute capability [0-9.]+, [0-9.]+ of [0-9.]+ GiB free",
             " +[0-9]+ MiB of float\\[]: [0-9.]+ GB/s up, [0-9.]+ GB/s down",
             ">> pinned memory, and other devices >>",
-            "NVRTC +1[23]\\.[0-9], .*nvrtc.*"),
+            "NVRTC +1[23]\\.[0-9], .*nvrtc.*",
+            "Headers +\\S.*",
+            ">> more folders, and other devices >>",
+            "Kernel +compiled, and ran right on device " + (Device.count() - 1)),
         report("-Xmx64m").assertSucceeded().lines().filter(line -> !line.startsWith("Picked up")));
   }
 
@@ -31,6 +35,12 @@ class SystemReportTest {
     assertEquals(1, report.exitCode());
     assertTrue(report.output().contains("has no GPU"), report.output());
     assertTrue(report.output().contains("pip install"), report.output());
+  }
+
+  @Test
+  void aMachineWithoutNvrtcStillPasses() throws Exception {
+    String output = report("-Xmx64m", "-Dcuboid.nvrtc=absent").assertSucceeded();
+    assertTrue(output.contains("add the dependency dev.cuboid:cuboid-nvrtc-"), output);
   }
 
   private static ChildJvm report(String... jvmOptions) throws Exception {

@@ -1,0 +1,59 @@
+package dev.cuboid.internal.nvrtc;
+
+import dev.cuboid.internal.Settings;
+import dev.cuboid.internal.natives.Platform;
+import dev.cuboid.internal.nvrtc.LibrarySearch.Place;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The NVRTC and headers of a cuboid-nvrtc jar, and the folders that they may be unpacked into. */
+final class BundledNvrtc {
+  private static final String RESOURCES = "META-INF/cuboid/nvrtc/" + Platform.name();
+
+  private BundledNvrtc() {}
+
+  /** One place for each folder, since one may be read-only, full, unsafe or mounted noexec. */
+  static List<Place> places() {
+    return Stream.of(
+            Objects.requireNonNullElse(
+                BundledNvrtc.class.getClassLoader(), ClassLoader.getSystemClassLoader()),
+            Thread.currentThread().getContextClassLoader())
+        .filter(classes -> classes != null && PackedFolder.exists(classes, RESOURCES))
+        .findFirst()
+        .map(classes -> parents().map(parent -> place(classes, parent)).toList())
+        .orElse(List.of(new Place(NvrtcSearch.ARTIFACT + " (not on the class path)", List::of)));
+  }
+
+  private static Stream<Path> parents() {
+    Stream<Path> temporary = Settings.extractionFolders().stream().map(Path::of);
+    return Settings.hasExtractionFolder()
+        ? temporary
+        : Stream.concat(Settings.userCache().stream(), temporary.filter(Path::isAbsolute));
+  }
+
+  private static Place place(ClassLoader classes, Path parent) {
+    // The user is in the name, because users share a folder for temporary files.
+    String name = "cuboid-nvrtc-" + System.getProperty("user.name", "").replaceAll("[^\\w.]", "_");
+    String description = NvrtcSearch.ARTIFACT + ", unpacked into " + parent;
+    return new Place(
+        description,
+        () -> {
+          try {
+            Path folder = new PackedFolder(classes, RESOURCES).unpackInto(parent, name);
+            return NvrtcSearch.NVRTC.below(folder);
+          } catch (IOException failure) {
+            // The search goes on, and may end at an NVRTC that the user did not expect.
+            System.getLogger("dev.cuboid")
+                .log(
+                    Level.WARNING,
+                    "Cuboid cannot use %s (%s). -D%s=FOLDER chooses another folder."
+                        .formatted(description, failure, Settings.EXTRACTION_FOLDER));
+            throw failure;
+          }
+        });
+  }
+}

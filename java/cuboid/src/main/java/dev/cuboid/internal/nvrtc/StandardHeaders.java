@@ -1,0 +1,113 @@
+package dev.cuboid.internal.nvrtc;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The standard library as device code sees it under nvcc. Those parts that are C lie over NVRTC's
+ * built-in functions, and those that are C++ lead to libcu++, whose names they show in {@code std}.
+ */
+public final class StandardHeaders {
+  private static final String IMPLICIT = "nvcc-implicit.cuh";
+  private static final String COMPLEX_MATH = "complex-math.cuh";
+  private static final String STDINT = "whole-stdint.h";
+  private static final String FLOAT = "whole-float.h";
+
+  private static final Set<String> FROM_LIBCUDACXX =
+      Set.of(
+          ("algorithm array atomic barrier bit bitset chrono complex concepts cstddef cstring"
+                  + " expected functional iterator latch limits mdspan memory numbers numeric"
+                  + " optional ranges ratio semaphore span tuple type_traits utility variant")
+              .split(" ", -1));
+
+  /** These have a text of ours, which includes libcu++ if that is present. */
+  private static final Map<String, String> REDIRECTED =
+      Map.of(
+          "stdint.h", STDINT,
+          "cstdint", STDINT,
+          "inttypes.h", STDINT,
+          "cinttypes", STDINT,
+          "cuda.h", STDINT,
+          "float.h", FLOAT,
+          "cfloat", FLOAT);
+
+  /** NVRTC, or the implicit header, declares whatever a kernel can use from these. */
+  private static final List<String> EMPTY =
+      List.of(
+          "cstddef cstring ctime initializer_list memory.h new stdbool.h time.h".split(" ", -1));
+
+  /** The headers that do not depend on what is installed. */
+  public static final Map<String, String> TEXTS = texts();
+
+  private StandardHeaders() {}
+
+  static boolean isFromLibcudacxx(String name) {
+    return FROM_LIBCUDACXX.contains(name);
+  }
+
+  /** Whether including a name may read libcu++, though it is not one of its own. */
+  public static boolean leadsToLibcudacxx(String name) {
+    return isFromLibcudacxx(name) || REDIRECTED.containsKey(name);
+  }
+
+  /** Adds those for which the source has neither a header nor a file of its own. */
+  static Source addTo(Source source) {
+    List<Path> folders =
+        Stream.concat(
+                IncludeOptions.of(source.options()).paths().stream(),
+                HeaderSearch.folders().stream())
+            .toList();
+    Map<String, String> texts = new HashMap<>(TEXTS);
+    if (folders.stream().anyMatch(HeaderSet.RUNTIME::isIn)) {
+      texts.remove("cuda.h");
+    }
+    Optional<Path> cccl = folders.stream().filter(HeaderSet.CCCL::isIn).findFirst();
+    cccl.ifPresent(folder -> addLibcudacxx(folder, texts));
+    Source result = StandInHeaders.addTo(source, texts);
+    if (cccl.isPresent() && !source.headers().containsKey("cub/cub.cuh")) {
+      result = result.withHeader("cub/cub.cuh", deviceSideOfCub(cccl.get()));
+    }
+    return result.withOptions(List.of("--pre-include=" + IMPLICIT));
+  }
+
+  private static void addLibcudacxx(Path folder, Map<String, String> texts) {
+    for (String name : FROM_LIBCUDACXX) {
+      // libcu++ has a header under the second name for as long as it is incomplete.
+      Stream.of("cuda/std/" + name, "cuda/std/__" + name + "_")
+          .filter(file -> Files.isRegularFile(folder.resolve(file)))
+          .findFirst()
+          .map(
+              file ->
+                  StandInHeaders.include(file) + "namespace std { using namespace ::cuda::std; }\n")
+          .ifPresent(text -> texts.put(name, text));
+    }
+    texts.computeIfPresent("complex", (name, text) -> text + StandInHeaders.include(COMPLEX_MATH));
+  }
+
+  /** CUB's header for everything includes its host code too, which NVRTC cannot compile. */
+  private static String deviceSideOfCub(Path folder) {
+    return Stream.of("thread", "warp", "block")
+        .flatMap(
+            level ->
+                Installations.matching(folder.resolve("cub/" + level), level + "_*.cuh")
+                    .map(file -> "cub/" + level + "/" + file.getFileName()))
+        .map(StandInHeaders::include)
+        .collect(Collectors.joining());
+  }
+
+  private static Map<String, String> texts() {
+    Map<String, String> texts = new HashMap<>(StandInHeaders.TEXTS);
+    EMPTY.forEach(name -> texts.put(name, ""));
+    REDIRECTED.forEach((name, target) -> texts.put(name, StandInHeaders.include(target)));
+    List.of(IMPLICIT, COMPLEX_MATH, STDINT, FLOAT)
+        .forEach(name -> texts.put(name, BundledHeaders.read(name)));
+    return Map.copyOf(texts);
+  }
+}
