@@ -26,6 +26,12 @@
     </dependency>
     <dependency>
       <groupId>dev.cuboid</groupId>
+      <artifactId>cuboid-nvrtc</artifactId>
+      <version>${cuboid.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.cuboid</groupId>
       <artifactId>cuboid-emulator</artifactId>
       <version>${cuboid.version}</version>
       <scope>runtime</scope>
@@ -52,7 +58,6 @@
               <arguments>
                 <argument>--enable-native-access=ALL-UNNAMED</argument>
                 <argument>-Dcuboid.driver=emulator</argument>
-                <argument>-Dcuboid.nvrtc=${nvrtc}</argument>
                 <argument>-classpath</argument>
                 <classpath/>
                 <argument>consumer.Main</argument>
@@ -65,7 +70,6 @@
               <arguments>
                 <argument>--enable-native-access=dev.cuboid</argument>
                 <argument>-Dcuboid.driver=emulator</argument>
-                <argument>-Dcuboid.nvrtc=${nvrtc}</argument>
                 <argument>--module-path</argument>
                 <modulepath/>
                 <argument>--module</argument>

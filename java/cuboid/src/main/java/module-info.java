@@ -16,6 +16,7 @@ module dev.cuboid {
       dev.cuboid.emulator,
       dev.cuboid.junit;
   exports dev.cuboid.internal.natives to
+      dev.cuboid.nvrtc.linux.x86_64,
       dev.cuboid.emulator;
 
   uses dev.cuboid.internal.natives.LibraryBundle;

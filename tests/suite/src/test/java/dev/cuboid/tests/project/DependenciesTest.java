@@ -89,7 +89,10 @@ class DependenciesTest {
     List<String> arguments = new ArrayList<>(List.of("-verbose:class", "-filter:none"));
     try (Stream<Path> modules = Files.list(Checkout.root().resolve("java"))) {
       // Below module-info.class, so that jdeps does not look for the modules that it requires.
-      modules.forEach(module -> arguments.add(module + "/build/classes/java/main/dev"));
+      // The jars of NVRTC hold no code, and are not built on every platform.
+      modules
+          .filter(module -> !module.getFileName().toString().startsWith("cuboid-nvrtc"))
+          .forEach(module -> arguments.add(module + "/build/classes/java/main/dev"));
     }
     return USE.matcher(Checkout.runTool("jdeps", arguments))
         .results()
