@@ -92,7 +92,8 @@ public final class Driver {
 
   /** The same failure, with whole sentences of advice after the driver's own words. */
   public static DriverException withAdvice(DriverException failure, String advice) {
-    return failure(failure.call(), failure.code(), advice);
+    String message = failure.getMessage() + ". " + advice;
+    return new DriverException(message, failure.call(), failure.code(), failure.codeName());
   }
 
   private static String text(LongToIntFunction lookUp, String fallback) {

@@ -1,14 +1,17 @@
 package dev.cuboid.internal.launch;
 
+import dev.cuboid.DriverException;
 import dev.cuboid.internal.compile.Binary;
 import dev.cuboid.internal.driver.Context;
 import dev.cuboid.internal.driver.CopyCalls;
+import dev.cuboid.internal.driver.Driver;
 import dev.cuboid.internal.driver.DriverFunction;
 import dev.cuboid.internal.driver.DriverModule;
 import dev.cuboid.internal.lifetime.Lifetime;
 import dev.cuboid.internal.lifetime.Lifetime.Owner;
 import dev.cuboid.internal.memory.GridView;
 import dev.cuboid.internal.natives.Scratch;
+import dev.cuboid.internal.nvrtc.TooNewCode;
 import dev.cuboid.internal.queue.StreamQueue;
 import dev.cuboid.internal.signature.Field;
 import dev.cuboid.internal.signature.Signature;
@@ -31,7 +34,7 @@ public final class LoadedProgram {
 
   /** Joins {@code siblings}, its device's programs, until it is closed. */
   LoadedProgram(Context context, Binary binary, Set<LoadedProgram> siblings) {
-    DriverModule loaded = DriverModule.load(context, binary.image());
+    DriverModule loaded = load(context, binary.image());
     References bound = new References(context);
     this.context = context;
     this.module = loaded;
@@ -52,6 +55,15 @@ public final class LoadedProgram {
               }
             });
     siblings.add(this);
+  }
+
+  private static DriverModule load(Context context, byte[] image) {
+    try {
+      return DriverModule.load(context, image);
+    } catch (DriverException refusal) {
+      String advice = TooNewCode.advice(refusal.code());
+      throw advice.isEmpty() ? refusal : Driver.withAdvice(refusal, advice);
+    }
   }
 
   public KernelFunction kernel(String name) {

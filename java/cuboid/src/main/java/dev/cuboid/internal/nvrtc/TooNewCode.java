@@ -6,7 +6,7 @@ import static dev.cuboid.internal.natives.CuConst.CUDA_ERROR_NO_BINARY_FOR_GPU;
 import static dev.cuboid.internal.natives.CuConst.CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
 
 import dev.cuboid.internal.Settings;
-import java.lang.System.Logger.Level;
+import dev.cuboid.internal.Warnings;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -64,7 +64,7 @@ public final class TooNewCode {
   /** For a program that gets only the result code. Logs the advice about PTX, the first time. */
   public static void warnOnce(int code) {
     if (code == CUDA_ERROR_UNSUPPORTED_PTX_VERSION && !WARNED.getAndSet(true)) {
-      System.getLogger("dev.cuboid").log(Level.WARNING, advice(code));
+      Warnings.log(advice(code));
     }
   }
 }
