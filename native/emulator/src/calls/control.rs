@@ -24,6 +24,8 @@ const EVENTS: CUlimit = FIRST + 12;
 const MODULES: CUlimit = FIRST + 13;
 const TEXTURES: CUlimit = FIRST + 14;
 const GRAPHS: CUlimit = FIRST + 15;
+const REGISTRATION_LIMIT: CUlimit = FIRST + 16;
+const REFUSED_REGISTRATIONS: CUlimit = FIRST + 17;
 
 pub(super) fn is_control(limit: CUlimit) -> bool {
     limit >= FIRST
@@ -49,6 +51,7 @@ pub(super) fn get(driver: &Locked, control: CUlimit) -> Result<usize> {
         MODULES => driver.modules.count(),
         TEXTURES => driver.textures.count() + driver.surfaces.count(),
         GRAPHS => driver.graphs.count() + driver.executables.count(),
+        REFUSED_REGISTRATIONS => driver.settings.refused_registrations,
         _ => return Err(CUDA_ERROR_INVALID_VALUE.into()),
     })
 }
@@ -59,6 +62,7 @@ pub(super) fn set(driver: &mut Locked, control: CUlimit, value: usize) -> Result
         DEVICES if value <= MAX_DEVICES => settings.devices = value,
         MEMORY => settings.memory = value,
         CHECK_PADDING => settings.check_padding = value != 0,
+        REGISTRATION_LIMIT => settings.registration_limit = value,
         CALLS_UNTIL_FAILURE => settings.calls_until_failure = value,
         FAILURE_CODE if value > 0 && error_name(value as CUresult).is_some() => {
             settings.failure_code = value as CUresult;

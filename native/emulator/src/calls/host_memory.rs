@@ -46,9 +46,30 @@ pub fn cuMemHostRegister_v2(
         return Err(not_emulated("read-only and I/O registrations"));
     }
     driver.refuse_during_capture()?;
+    check_registration_limit(driver, size)?;
     let mut request = Request::new(Kind::Registered, "cuMemHostRegister", size);
     request.host_flags = flags | CU_MEMHOSTREGISTER_DEVICEMAP;
     driver.memory.register(pointer.address(), request, owner)
+}
+
+/// Refuses as the driver of a system does that pins little of the application's memory, or none.
+fn check_registration_limit(driver: &mut Locked, size: usize) -> Result {
+    let limit = driver.settings.registration_limit;
+    let blocks = driver.memory.live();
+    let registered = blocks.filter(|block| block.kind() == Kind::Registered);
+    let held: usize = registered.map(|block| block.size()).sum();
+    if held.saturating_add(size) <= limit {
+        return Ok(());
+    }
+    driver.settings.refused_registrations += 1;
+    let code = match limit {
+        0 => CUDA_ERROR_NOT_SUPPORTED,
+        _ => CUDA_ERROR_OUT_OF_MEMORY,
+    };
+    let detail = format!(
+        "{size} bytes were to be registered beside {held}, and the emulator's limit is {limit}"
+    );
+    Err(Error::new(code, detail))
 }
 
 pub fn cuMemHostUnregister(driver: &mut Locked, pointer: Ptr<c_void>) -> Result {

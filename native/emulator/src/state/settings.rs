@@ -11,6 +11,11 @@ pub struct Settings {
     /// The bytes of each device.
     pub memory: usize,
     pub check_padding: bool,
+    /// The most bytes that `cuMemHostRegister` keeps registered at once. Zero means that the call
+    /// is not supported at all.
+    pub registration_limit: usize,
+    /// The registrations so far that the limit has refused.
+    pub refused_registrations: usize,
     /// The calls so far that could have been failed.
     pub calls: usize,
     /// Counts down to the call that is to fail. Zero when none is.
@@ -24,6 +29,8 @@ impl Default for Settings {
             devices: 1,
             memory: 8 << 30,
             check_padding: true,
+            registration_limit: usize::MAX,
+            refused_registrations: 0,
             calls: 0,
             calls_until_failure: 0,
             failure_code: CUDA_ERROR_UNKNOWN,

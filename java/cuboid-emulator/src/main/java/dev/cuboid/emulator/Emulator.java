@@ -150,6 +150,19 @@ public final class Emulator {
     set(EmulatorControl.CHECK_PADDING, enabled ? 1 : 0);
   }
 
+  /**
+   * Sets how much host memory {@code cuMemHostRegister} keeps registered at once, to imitate a
+   * system that pins little, such as WSL. Beyond the limit that call gives {@code
+   * CUDA_ERROR_OUT_OF_MEMORY}, and with a limit of zero {@code CUDA_ERROR_NOT_SUPPORTED}. What is
+   * registered already stays, and counts against it. {@code cuMemAllocHost} is not limited.
+   *
+   * @throws IllegalArgumentException if {@code bytes} is negative
+   */
+  public static void setRegistrationLimit(long bytes) {
+    requireWithin("The registration limit", bytes, 0, Long.MAX_VALUE);
+    set(EmulatorControl.REGISTRATION_LIMIT, bytes);
+  }
+
   /** Like {@link #failCall(long, int)}, with {@code CUDA_ERROR_UNKNOWN}. */
   public static void failCall(long n) {
     failCall(n, CuConst.CUDA_ERROR_UNKNOWN);
@@ -178,9 +191,13 @@ public final class Emulator {
     return pending;
   }
 
-  /** Cancels any failure, and sets everything else to what the system properties say. */
+  /**
+   * Cancels any failure, lifts the registration limit, and sets everything else to what the system
+   * properties say.
+   */
   public static void restoreSettings() {
     cancelFailure();
+    setRegistrationLimit(Long.MAX_VALUE);
     setDeviceCount(Settings.emulatorDevices());
     setMemorySize(Settings.emulatorMemoryBytes());
     setPaddingCheck(Settings.emulatorChecksPadding());

@@ -25,7 +25,9 @@ public enum EmulatorControl {
   EVENTS(12),
   MODULES(13),
   TEXTURES(14),
-  GRAPHS(15);
+  GRAPHS(15),
+  REGISTRATION_LIMIT(16),
+  REFUSED_REGISTRATIONS(17);
 
   private static final int FIRST_LIMIT = 0x4355_0000;
 
