@@ -1,6 +1,6 @@
 //! What the caller supplies for a launch.
 
-use crate::{Image, Texture};
+use crate::{Fault, Image, RaceCheck, Texture};
 
 /// One launch of a kernel.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,7 @@ pub struct Launch<'a> {
     pub cooperative: bool,
     /// Whether an access to the padding between rows is a fault.
     pub check_padding: bool,
+    pub races: RaceCheck,
     /// The most host threads to use.
     pub workers: usize,
 }
@@ -35,6 +36,10 @@ pub trait Device: Sync {
 
     /// Receives the text of one `printf` or failed `assert`.
     fn print(&self, text: &[u8]);
+
+    /// Receives a race that does not end the launch, with the two lines that it is between. The same
+    /// lines may come several times in one launch.
+    fn warn_of_race(&self, race: &Fault, lines: [String; 2]);
 
     /// Polled now and then; `true` ends the launch.
     fn cancelled(&self) -> bool;

@@ -39,6 +39,8 @@ pub enum FaultKind {
     Trap,
     /// A barrier or a warp-wide instruction that can never complete.
     Deadlock,
+    /// Two unordered accesses to shared memory, of which one writes.
+    Race,
     Cancelled,
     StackOverflow,
     /// A call through a pointer that is not a function of that signature.
@@ -52,6 +54,14 @@ pub enum FaultKind {
 pub struct SourceLine {
     pub file: String,
     pub line: u32,
+}
+
+/// How messages name a line: in the source if that is known, and else in the PTX.
+pub(crate) fn name_line(source: Option<&SourceLine>, ptx_line: u32) -> String {
+    match source {
+        Some(source) => format!("{}:{}", source.file, source.line),
+        None => format!("line {ptx_line} of its PTX"),
+    }
 }
 
 /// A failed launch. Its `Display` is a complete message for the user.
@@ -90,10 +100,7 @@ impl fmt::Display for Fault {
             for (name, [x, y, z]) in [("block", self.block), ("thread", self.thread)] {
                 write!(f, ", {name} ({x}, {y}, {z})")?;
             }
-            match &self.source {
-                Some(source) => write!(f, ", at {}:{}", source.file, source.line)?,
-                None => write!(f, ", at line {} of its PTX", self.ptx_line)?,
-            }
+            write!(f, ", at {}", name_line(self.source.as_ref(), self.ptx_line))?;
         }
         write!(f, ": {}", self.detail)
     }

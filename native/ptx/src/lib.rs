@@ -4,7 +4,8 @@
 //!
 //! 1. `syntax` parses it into a tree that knows nothing about particular instructions.
 //! 2. `decode` links the files and lowers each instruction, once, to the operations of `program`.
-//! 3. `run` executes those a warp at a time, with blocks spread over threads.
+//! 3. `run` executes those a warp at a time, with blocks spread over threads. It shows `race` every
+//!    access to shared memory and every synchronization.
 //!
 //! The crate owns no device memory. The caller describes it through [`Device`], and device
 //! addresses are host addresses.
@@ -27,6 +28,7 @@ mod image;
 mod lanes;
 mod module;
 mod program;
+mod race;
 mod run;
 mod syntax;
 mod types;
@@ -35,3 +37,4 @@ pub use device::{Allocation, Device, Handle, Launch, Rows};
 pub use error::{Fault, FaultKind, LoadError, SourceLine};
 pub use image::{AddressMode, Format, Image, Shape, Texture};
 pub use module::{Kernel, Module, Parameter, Variable};
+pub use race::RaceCheck;

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::Parameter;
+use crate::error::name_line;
 use crate::image::{Fetch, SurfaceAccess};
 use crate::lanes::{LaneFunction, Row, RowFunction};
 use crate::types::{Integer, Space};
+use crate::{Parameter, SourceLine};
 
 /// The most registers that a thread may hold, over all its active calls.
 pub const MAX_REGISTERS: usize = 1 << 15;
@@ -13,6 +14,8 @@ pub const MAX_REGISTERS: usize = 1 << 15;
 pub const MAX_LOCAL_BYTES: usize = 512 << 10;
 /// Far more shared memory than any GPU gives a block.
 pub const MAX_SHARED_BYTES: usize = 16 << 20;
+/// The barriers that a block has.
+pub const BARRIERS: usize = 16;
 /// A function pointer is this plus the function's index, and so never a valid data address.
 pub const FUNCTION_POINTER_BASE: u64 = 5 << 60;
 
@@ -29,6 +32,20 @@ pub struct Program {
     /// One for each variable.
     pub initializers: Vec<Initializer>,
     pub source_files: Vec<String>,
+}
+
+impl Program {
+    pub fn source_of(&self, op: usize) -> Option<SourceLine> {
+        self.origins[op].source.map(|(file, line)| SourceLine {
+            file: self.source_files[file as usize].clone(),
+            line,
+        })
+    }
+
+    /// Names the line of an op, for a message.
+    pub fn line_of(&self, op: usize) -> String {
+        name_line(self.source_of(op).as_ref(), self.origins[op].ptx_line)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -102,6 +119,12 @@ pub enum Action {
     /// Takes an address and two operands. The function maps the old value and those to the new one.
     Atomic(Access, Box<dyn LaneFunction>),
     Fence,
+    /// Closes the thread's group of asynchronous copies.
+    CommitCopies,
+    /// Waits for all the thread's closed groups of copies but the latest few.
+    AwaitCopies {
+        groups_left: u64,
+    },
     /// Takes a handle, a layer, three coordinates and a mipmap level.
     Texture(Fetch),
     /// Takes a handle, a layer, three coordinates and, to write, the elements.
@@ -160,8 +183,30 @@ pub struct Access {
     pub offset: u64,
     pub element: Integer,
     pub count: usize,
-    /// Volatile or atomic, and so perhaps how a loop waits for another thread.
-    pub synchronizing: bool,
+    pub semantics: Semantics,
+}
+
+impl Access {
+    pub fn bytes(self) -> usize {
+        self.element.bytes() * self.count
+    }
+
+    /// Whether it is volatile or atomic, and so perhaps how a loop waits for another thread.
+    pub fn is_synchronizing(self) -> bool {
+        !matches!(self.semantics, Semantics::Plain | Semantics::AsyncCopy)
+    }
+}
+
+/// What an access promises about those of other threads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Semantics {
+    Plain,
+    Volatile,
+    /// An atomic instruction, or a load or store with a memory order.
+    Atomic,
+    CompareAndSwap,
+    /// The write of `cp.async`.
+    AsyncCopy,
 }
 
 /// The places in the caller's frame that a call copies from and to.

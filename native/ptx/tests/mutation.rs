@@ -3,7 +3,7 @@
 mod support;
 
 use cuboid_ptx::Module;
-use support::Rig;
+use support::{Random, Rig};
 
 const SEED: &str = include_str!("mutation.ptx");
 const EXTREMES: [&str; 10] = [
@@ -21,19 +21,6 @@ const EXTREMES: [&str; 10] = [
 const TYPES: [&str; 10] = [
     "pred", "b8", "s8", "u16", "s64", "b64", "f16", "bf16x2", "f64", "v4.u64",
 ];
-
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
-        (self.0 >> 33) as usize % limit
-    }
-
-    fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
-        choices[self.below(choices.len())]
-    }
-}
 
 fn mutate(random: &mut Random, original: &[&str]) -> String {
     let mut words: Vec<String> = original.iter().map(|&word| word.into()).collect();

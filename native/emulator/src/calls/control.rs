@@ -2,6 +2,8 @@
 //! `cuCtxGetLimit` and `cuCtxSetLimit`. `EmulatorControl.java` has the same numbers, and the tests
 //! in `dev.cuboid.tests.emulator` tell each one from the others.
 
+use cuboid_ptx::RaceCheck;
+
 use super::prelude::*;
 use crate::state::memory::Kind;
 use crate::state::settings::MAX_DEVICES;
@@ -26,6 +28,10 @@ const TEXTURES: CUlimit = FIRST + 14;
 const GRAPHS: CUlimit = FIRST + 15;
 const REGISTRATION_LIMIT: CUlimit = FIRST + 16;
 const REFUSED_REGISTRATIONS: CUlimit = FIRST + 17;
+const RACES: CUlimit = FIRST + 18;
+
+/// In the order of `Emulator.RaceCheck`.
+const RACE_CHECKS: [RaceCheck; 3] = [RaceCheck::Warn, RaceCheck::Fail, RaceCheck::Off];
 
 pub(super) fn is_control(limit: CUlimit) -> bool {
     limit >= FIRST
@@ -61,6 +67,7 @@ pub(super) fn set(driver: &mut Locked, control: CUlimit, value: usize) -> Result
     match control {
         DEVICES if value <= MAX_DEVICES => settings.devices = value,
         MEMORY => settings.memory = value,
+        RACES if value < RACE_CHECKS.len() => settings.races = RACE_CHECKS[value],
         CHECK_PADDING => settings.check_padding = value != 0,
         REGISTRATION_LIMIT => settings.registration_limit = value,
         CALLS_UNTIL_FAILURE => settings.calls_until_failure = value,

@@ -1,5 +1,6 @@
 //! Loaded modules, their kernels and their variables.
 
+use std::collections::HashSet;
 use std::ffi::CString;
 use std::sync::Arc;
 
@@ -37,6 +38,8 @@ pub struct Function {
     pub max_dynamic_shared: usize,
     pub carveout: i32,
     pub staged: StagedLaunch,
+    /// The pairs of lines whose race has been warned of, each pair sorted.
+    pub known_races: HashSet<[String; 2]>,
 }
 
 /// What the old launch calls set up piece by piece.
@@ -154,6 +157,7 @@ impl Driver {
                 name: CString::new(kernel.name.as_str()).unwrap_or_default(),
                 max_dynamic_shared: hardware::SHARED_PER_BLOCK - kernel.shared_bytes,
                 carveout: CU_SHAREDMEM_CARVEOUT_DEFAULT,
+                known_races: HashSet::new(),
                 staged: StagedLaunch {
                     block: [1; 3],
                     shared: 0,

@@ -1,5 +1,6 @@
 //! What a test can adjust.
 
+use cuboid_ptx::RaceCheck;
 use cuboid_sys::*;
 
 use crate::error::Error;
@@ -11,6 +12,7 @@ pub struct Settings {
     /// The bytes of each device.
     pub memory: usize,
     pub check_padding: bool,
+    pub races: RaceCheck,
     /// The most bytes that `cuMemHostRegister` keeps registered at once. Zero means that the call
     /// is not supported at all.
     pub registration_limit: usize,
@@ -29,6 +31,7 @@ impl Default for Settings {
             devices: 1,
             memory: 8 << 30,
             check_padding: true,
+            races: RaceCheck::Warn,
             registration_limit: usize::MAX,
             refused_registrations: 0,
             calls: 0,

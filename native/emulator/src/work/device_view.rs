@@ -12,6 +12,9 @@ use crate::state::memory::Block;
 use crate::state::texture::{Resource, sampled};
 use crate::state::{Driver, Id, Locked};
 
+/// Without `-lineinfo`, one missing barrier in an unrolled loop makes hundreds of pairs of lines.
+const MOST_RACE_WARNINGS: usize = 10;
+
 pub struct DeviceView<'a> {
     launch: &'a KernelLaunch,
     /// Every block that the kernel was shown, which so stays mapped.
@@ -119,6 +122,27 @@ impl ptx::Device for DeviceView<'_> {
         let mut out = std::io::stdout().lock();
         // A closed standard output is no fault of the kernel's.
         let _ = out.write_all(text).and_then(|()| out.flush());
+    }
+
+    fn warn_of_race(&self, race: &Fault, mut lines: [String; 2]) {
+        lines.sort();
+        let mut driver = Locked::acquire();
+        let Ok(function) = driver.functions.get_mut(self.launch.function) else {
+            return;
+        };
+        let known = &mut function.known_races;
+        if known.len() == MOST_RACE_WARNINGS || !known.insert(lines) {
+            return;
+        }
+        let ending = match known.len() {
+            1 => " With -Dcuboid.emulator.races=fail, a race fails the launch.",
+            MOST_RACE_WARNINGS => " Further races in this kernel are not shown.",
+            _ => "",
+        };
+        drop(driver);
+        // In one piece, so that no other output splits it. A closed stream is no fault of the kernel's.
+        let warning = format!("WARNING: Cuboid's emulator: {race}.{ending}\n");
+        let _ = std::io::stderr().write_all(warning.as_bytes());
     }
 
     fn cancelled(&self) -> bool {

@@ -36,6 +36,7 @@ pub struct KernelLaunch {
     parameter_pointers: Vec<Kept<*const u8>>,
     variables: Vec<u64>,
     check_padding: bool,
+    races: ptx::RaceCheck,
     /// References as they were at the call. Binding them anew does not affect queued launches.
     pub(super) textures: Vec<TextureReference>,
     pub(super) surfaces: Vec<Option<Id<Array>>>,
@@ -122,6 +123,7 @@ impl KernelLaunch {
             parameters,
             variables: module.variables.iter().map(|block| block.start).collect(),
             check_padding: driver.settings.check_padding,
+            races: driver.settings.races,
             textures: textures.collect::<Result<_>>()?,
             surfaces: surfaces.collect::<Result<_>>()?,
         })
@@ -148,6 +150,7 @@ impl KernelLaunch {
             variables: &self.variables,
             cooperative: self.geometry.cooperative,
             check_padding: self.check_padding,
+            races: self.races,
             workers: *CORES,
         };
         let device = DeviceView::new(self);
@@ -164,7 +167,7 @@ fn code_of(kind: &FaultKind) -> CUresult {
         OutOfBounds | Freed | Padding | InvalidTexture => CUDA_ERROR_ILLEGAL_ADDRESS,
         Misaligned => CUDA_ERROR_MISALIGNED_ADDRESS,
         Assert => CUDA_ERROR_ASSERT,
-        Trap | Deadlock | Cancelled | InvalidLaunch => CUDA_ERROR_LAUNCH_FAILED,
+        Trap | Deadlock | Race | Cancelled | InvalidLaunch => CUDA_ERROR_LAUNCH_FAILED,
         StackOverflow => CUDA_ERROR_HARDWARE_STACK_ERROR,
         InvalidCall => CUDA_ERROR_INVALID_PC,
         OutOfResources => CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,

@@ -4,10 +4,10 @@ use super::Outcome;
 use super::grid::{Caches, Grid};
 use super::interpret::Context;
 use super::warp::{Arrival, Status, Warp};
-use crate::lanes::WARP_SIZE;
-use crate::program::Barrier;
+use crate::lanes::{Mask, WARP_SIZE};
+use crate::program::{BARRIERS, Barrier};
+use crate::race::Detector;
 
-pub const BARRIERS: usize = 16;
 /// How often a block's warps may run out of fuel before other blocks get a turn.
 const ROUNDS_PER_TURN: usize = 2;
 /// Reads as NaN or -1, so that the use of unwritten shared memory shows.
@@ -34,6 +34,7 @@ pub struct Block {
     spare: Vec<Warp>,
     unstarted: std::ops::Range<usize>,
     barriers: [Tally; BARRIERS],
+    races: Option<Detector>,
 }
 
 impl Block {
@@ -44,6 +45,10 @@ impl Block {
             .resize(grid.shared_bytes.div_ceil(size_of::<u128>()), UNWRITTEN);
         self.unstarted = 0..grid.thread_indices.len();
         self.barriers = Default::default();
+        if grid.checks_races() {
+            let races = self.races.get_or_insert_default();
+            races.start_block(self.unstarted.len(), grid.shared_bytes);
+        }
     }
 
     /// Takes a turn, and tells whether the block has finished.
@@ -76,6 +81,7 @@ impl Block {
                 caches,
                 block: self.index,
                 shared: &mut self.shared,
+                races: self.races.as_mut(),
             };
             match warp.run(&mut context)? {
                 Status::Yielded => yielded = true,
@@ -108,6 +114,9 @@ impl Block {
         tally.threads += arrival.threads;
         tally.votes += arrival.votes;
         let (warp, barrier) = &mut self.running[position];
+        if let Some(races) = &mut self.races {
+            races.order.arrive(warp.index(), arrival.barrier);
+        }
         if arrival.kind == Barrier::Arrive {
             warp.leave_barrier(grid.program, 0, 0);
         } else {
@@ -127,9 +136,21 @@ impl Block {
             return;
         }
         self.barriers[barrier] = Tally::default();
+        let mut waiting: Mask = 0;
         for (warp, waiting_at) in &mut self.running {
             if waiting_at.take_if(|it| *it == barrier).is_some() {
                 warp.leave_barrier(grid.program, tally.threads, tally.votes);
+                waiting |= 1 << warp.index();
+            }
+        }
+        if let Some(races) = &mut self.races {
+            races.order.complete(barrier, waiting);
+            // With no count, a barrier also waits for the exit of the warps that never reach it.
+            let all = tally
+                .expected_warps
+                .map_or(self.running.len(), |_| grid.thread_indices.len());
+            if waiting.count_ones() as usize == all {
+                races.order.synchronize_block();
             }
         }
     }

@@ -4,6 +4,7 @@ use super::interpret::Results;
 use super::warp::{Path, State, Threads};
 use crate::lanes::{Mask, Row, first_lane, lanes};
 use crate::program::{Action, Collective, Program, Shuffle};
+use crate::race::Detector;
 
 /// Finishes the instruction in every lane whose fellow members have all reached one, or exited.
 ///
@@ -13,6 +14,7 @@ pub fn complete(
     threads: &mut Threads,
     paths: &mut Vec<Path>,
     results: &mut Results,
+    mut races: Option<&mut Detector>,
 ) {
     let mut inputs: [Row; 4] = Default::default();
     let mut arrived = 0;
@@ -45,6 +47,12 @@ pub fn complete(
                 paths.push(waiting);
             }
             let path = &mut paths[index];
+            // Shuffles and votes make lanes wait too, but promise nothing about memory.
+            if let (Collective::Sync, Some(races)) = (kind, &mut races) {
+                races
+                    .order
+                    .synchronize_lanes(threads.index, group, threads.live);
+            }
             evaluate(kind, &inputs, group, results);
             for (&output, result) in op.outputs.iter().zip(results.iter_mut()) {
                 threads.commit(path.frame, output, path.mask, result);

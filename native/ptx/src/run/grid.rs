@@ -1,5 +1,6 @@
 //! Spreads the blocks of a launch over threads.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 use std::thread;
 use std::time::Instant;
@@ -10,6 +11,7 @@ use super::memory::AllocationCache;
 use super::{Outcome, coordinates};
 use crate::lanes::{Row, WARP_SIZE};
 use crate::program::{Entry, MAX_SHARED_BYTES, Program};
+use crate::race::{self, RaceCheck};
 use crate::{Allocation, Device, Fault, FaultKind, Launch, Module};
 
 const MAX_BLOCK_THREADS: u64 = 1024;
@@ -40,11 +42,13 @@ pub struct Grid<'a> {
     failed: AtomicBool,
 }
 
-/// What a worker remembers of the device's answers.
+/// What a worker remembers of its exchanges with the device.
 #[derive(Default)]
 pub struct Caches {
     pub allocations: AllocationCache,
     pub images: ImageCache,
+    /// The pairs of ops whose race the device has been told of.
+    pub reported_races: HashSet<[u32; 2]>,
 }
 
 pub fn launch(module: &Module, launch: &Launch<'_>, device: &dyn Device) -> Outcome {
@@ -154,6 +158,10 @@ impl<'a> Grid<'a> {
         })
     }
 
+    pub fn checks_races(&self) -> bool {
+        self.launch.races != RaceCheck::Off && self.shared_bytes > 0
+    }
+
     fn work(&self) -> Outcome {
         self.run_blocks()
             .inspect_err(|_| self.failed.store(true, Ordering::Relaxed))
@@ -198,8 +206,9 @@ impl<'a> Grid<'a> {
         }
         let function = &self.program.functions[self.entry.function];
         let thread_bytes = (function.registers + 8) * size_of::<u64>() + function.frame_bytes;
-        let block_bytes =
-            thread_bytes * self.block_threads.next_multiple_of(WARP_SIZE) + self.shared_bytes;
+        let shadow = usize::from(self.checks_races()) * race::BYTES_PER_SHARED_BYTE;
+        let block_bytes = thread_bytes * self.block_threads.next_multiple_of(WARP_SIZE)
+            + self.shared_bytes * (1 + shadow);
         (RESIDENT_BYTES / block_bytes).clamp(1, 512)
     }
 }

@@ -7,6 +7,7 @@ use super::grid::{Caches, Grid};
 use super::warp::{POLLING_COST, Path, State, Threads};
 use crate::lanes::{Row, first_lane};
 use crate::program::{Action, Op, Special};
+use crate::race::Detector;
 use crate::{Fault, FaultKind};
 
 /// What a warp sees of its block and its grid.
@@ -15,6 +16,8 @@ pub struct Context<'a> {
     pub caches: &'a mut Caches,
     pub block: [u32; 3],
     pub shared: &'a mut [u128],
+    /// Absent if races are not looked for, or there is no shared memory.
+    pub races: Option<&'a mut Detector>,
 }
 
 /// Why the interpreter hands a path back to the scheduler.
@@ -93,7 +96,16 @@ impl Interpreter<'_, '_> {
                 Action::Atomic(access, ref update) => {
                     self.atomic(op, access, update, &mut results[0])?
                 }
-                Action::Fence => self.synchronize(),
+                Action::Fence => {
+                    self.synchronize();
+                    self.tell_detector(|races, warp| races.order.fence(warp));
+                }
+                Action::CommitCopies => {
+                    self.tell_detector(|races, warp| races.commit_copies(warp, mask))
+                }
+                Action::AwaitCopies { groups_left } => {
+                    self.tell_detector(|races, warp| races.await_copies(warp, mask, groups_left))
+                }
                 Action::Texture(fetch) => self.fetch(op, fetch, results)?,
                 Action::Surface(access) => self.access_surface(op, access, results)?,
                 Action::Extent { surface, axis } => {
@@ -129,6 +141,12 @@ impl Interpreter<'_, '_> {
     pub fn synchronize(&mut self) {
         fence(Ordering::SeqCst);
         *self.fuel -= POLLING_COST;
+    }
+
+    fn tell_detector(&mut self, tell: impl FnOnce(&mut Detector, usize)) {
+        if let Some(races) = &mut self.context.races {
+            tell(races, self.threads.index);
+        }
     }
 
     fn jump(&mut self, target: usize) -> Option<Event> {

@@ -7,8 +7,9 @@ use std::sync::atomic::{Ordering, fence};
 
 use super::Outcome;
 use super::interpret::{Interpreter, Results};
+use super::races::Effect;
 use crate::host;
-use crate::lanes::{LaneFunction, Row, lanes};
+use crate::lanes::{LaneFunction, Mask, Row, lanes};
 use crate::program::{Access, Op};
 use crate::types::Space;
 use crate::{Allocation, Fault, FaultKind};
@@ -77,6 +78,9 @@ impl Interpreter<'_, '_> {
     pub fn load(&mut self, op: &Op, access: Access, results: &mut Results) -> Outcome {
         let [first, rest @ ..] = results;
         self.translate(op, access, false, first)?;
+        if self.is_watched(access) {
+            self.watch(access, Effect::Load, first)?;
+        }
         let (ty, mask) = (access.element, self.path.mask);
         let bytes = ty.bytes();
         let read = |address: u64, index: usize| {
@@ -87,7 +91,7 @@ impl Interpreter<'_, '_> {
             lanes(mask).for_each(|lane| row[lane] = read(first[lane], index + 1));
         }
         lanes(mask).for_each(|lane| first[lane] = read(first[lane], 0));
-        if access.synchronizing {
+        if access.is_synchronizing() {
             self.synchronize();
         }
         Ok(())
@@ -95,17 +99,28 @@ impl Interpreter<'_, '_> {
 
     pub fn store(&mut self, op: &Op, access: Access, addresses: &mut Row) -> Outcome {
         self.translate(op, access, true, addresses)?;
-        if access.synchronizing {
+        if access.is_synchronizing() {
             fence(Ordering::Release);
         }
         let bytes = access.element.bytes();
+        let watched = self.is_watched(access);
+        let mut changed: Mask = 0;
         for index in 0..access.count {
             let values = self.input(op, 1 + index);
             for lane in lanes(self.path.mask) {
                 let address = addresses[lane] + (index * bytes) as u64;
                 // SAFETY: `translate` found all `count` elements aligned, in bounds and writable.
-                unsafe { host::write(address, bytes, values[lane]) };
+                unsafe {
+                    if watched {
+                        let difference = host::read(address, bytes) ^ values[lane];
+                        changed |= Mask::from(difference & access.element.mask() != 0) << lane;
+                    }
+                    host::write(address, bytes, values[lane]);
+                }
             }
+        }
+        if watched {
+            self.watch(access, Effect::Store(changed), addresses)?;
         }
         Ok(())
     }
@@ -118,6 +133,9 @@ impl Interpreter<'_, '_> {
         result: &mut Row,
     ) -> Outcome {
         self.translate(op, access, true, result)?;
+        if self.is_watched(access) {
+            self.watch(access, Effect::Atomic, result)?;
+        }
         let bytes = access.element.bytes();
         let (a, b) = (self.input(op, 1), self.input(op, 2));
         for lane in lanes(self.path.mask) {
@@ -142,7 +160,7 @@ impl Interpreter<'_, '_> {
 
     /// Gives the host address of each active lane's access.
     fn translate(&mut self, op: &Op, access: Access, write: bool, hosts: &mut Row) -> Outcome {
-        let bytes = (access.element.bytes() * access.count) as u64;
+        let bytes = access.bytes() as u64;
         let request = Request { bytes, write };
         let window = access.space.window();
         // An address within a window may be held in a 32-bit register.

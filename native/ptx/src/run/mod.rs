@@ -8,6 +8,7 @@ mod images;
 mod interpret;
 mod memory;
 mod print;
+mod races;
 mod warp;
 
 pub use grid::launch;

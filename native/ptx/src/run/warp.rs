@@ -4,13 +4,12 @@
 //! the others are caught up with and merged where the control flow joins. A path that loops for long
 //! steps aside, since it may be waiting for a lock that another path holds.
 
-use super::block::BARRIERS;
 use super::grid::Grid;
 use super::interpret::{Context, Event, Interpreter};
 use super::{Outcome, collective};
 use crate::lanes::{Mask, Row, WARP_SIZE, first_lane};
-use crate::program::{Action, Barrier, Function, Program, Register, Source};
-use crate::{Fault, FaultKind, SourceLine};
+use crate::program::{Action, BARRIERS, Barrier, Function, Program, Register, Source};
+use crate::{Fault, FaultKind};
 
 /// How many backward jumps a path may take before it steps aside.
 const FUEL: i64 = 1 << 16;
@@ -47,6 +46,17 @@ impl Path {
     /// The place of each call in progress, then the current place.
     fn places(&self) -> impl DoubleEndedIterator<Item = usize> {
         self.callers.iter().map(|caller| caller.0).chain([self.pc])
+    }
+
+    /// The op whose source line a message names. A function from another file is blamed on its caller.
+    pub fn blamed_op(&self, program: &Program) -> usize {
+        if self.callers.is_empty() {
+            return self.pc;
+        }
+        let file = |pc: usize| program.origins[pc].source.map(|(file, _)| file);
+        let kernel_file = self.places().find_map(file);
+        let blamed = self.places().rfind(|&pc| file(pc) == kernel_file);
+        blamed.unwrap_or(self.pc)
     }
 
     /// Moves some of the lanes to a new path.
@@ -110,6 +120,24 @@ impl Threads {
             self.write(frame, register, mask, value);
         }
     }
+
+    /// Tells a fault where it happened.
+    pub fn locate(
+        &self,
+        fault: &mut Fault,
+        grid: &Grid<'_>,
+        block: [u32; 3],
+        path: &Path,
+        lane: usize,
+    ) {
+        let program = grid.program;
+        fault.block = block;
+        fault.thread = grid.thread_indices[self.index]
+            .each_ref()
+            .map(|row| row[lane] as u32);
+        fault.ptx_line = program.origins[path.pc].ptx_line;
+        fault.source = program.source_of(path.blamed_op(program));
+    }
 }
 
 pub enum Status {
@@ -157,6 +185,11 @@ impl Warp {
         });
     }
 
+    /// Which warp of its block this is.
+    pub fn index(&self) -> usize {
+        self.threads.index
+    }
+
     /// Runs until no path can go on by itself.
     pub fn run(&mut self, context: &mut Context<'_>) -> Outcome<Status> {
         let grid = context.grid;
@@ -170,7 +203,12 @@ impl Warp {
             };
             let event = interpreter.run(limit, &mut self.results);
             let lane = interpreter.lane;
-            match event.map_err(|fault| self.blame(fault, grid, context.block, &path, lane))? {
+            let event = event.map_err(|mut fault| {
+                self.threads
+                    .locate(&mut fault, grid, context.block, &path, lane);
+                fault
+            });
+            match event? {
                 Event::Moved => {}
                 Event::Diverged(other) => self.paths.push(other),
                 Event::Exited => self.threads.live &= !path.mask,
@@ -189,6 +227,7 @@ impl Warp {
                     &mut self.threads,
                     &mut self.paths,
                     &mut self.results,
+                    context.races.as_deref_mut(),
                 );
             }
         }
@@ -303,32 +342,9 @@ impl Warp {
             .iter()
             .find(|path| path.state == State::AtCollective);
         let path = at_collective.unwrap_or(&self.paths[0]);
-        let fault = Fault::new(FaultKind::Deadlock, detail);
-        self.blame(fault, grid, block, path, first_lane(path.mask))
-    }
-
-    /// Tells a fault where it happened. A function from another file is blamed on its caller.
-    fn blame(
-        &self,
-        mut fault: Box<Fault>,
-        grid: &Grid<'_>,
-        block: [u32; 3],
-        path: &Path,
-        lane: usize,
-    ) -> Box<Fault> {
-        let program = grid.program;
-        let sources = || path.places().filter_map(|pc| program.origins[pc].source);
-        let kernel_file = sources().next().map(|(file, _)| file);
-        let source = sources().rfind(|&(file, _)| Some(file) == kernel_file);
-        fault.block = block;
-        fault.thread = grid.thread_indices[self.threads.index]
-            .each_ref()
-            .map(|row| row[lane] as u32);
-        fault.ptx_line = program.origins[path.pc].ptx_line;
-        fault.source = source.map(|(file, line)| SourceLine {
-            file: program.source_files[file as usize].clone(),
-            line,
-        });
+        let mut fault = Fault::new(FaultKind::Deadlock, detail);
+        self.threads
+            .locate(&mut fault, grid, block, path, first_lane(path.mask));
         fault
     }
 }

@@ -26,6 +26,9 @@ pub struct Rig {
     pub freed: bool,
     pub check_padding: bool,
     pub cooperative: bool,
+    pub races: RaceCheck,
+    /// The message of each race that was only warned of.
+    pub warnings: Mutex<Vec<String>>,
     pub blocks: u32,
     pub threads: u32,
     /// How often the launch may ask whether it is cancelled before it is.
@@ -41,6 +44,8 @@ impl Rig {
             freed: false,
             check_padding: true,
             cooperative: false,
+            races: RaceCheck::Fail,
+            warnings: Mutex::default(),
             blocks: 1,
             threads,
             patience: AtomicU32::new(1_000_000),
@@ -70,6 +75,7 @@ impl Rig {
             variables: &vec![self.address(); module.variables().len()],
             cooperative: self.cooperative,
             check_padding: self.check_padding,
+            races: self.races,
             workers: 2,
         };
         // SAFETY: the only allocation is `words`, which outlives the call.
@@ -109,7 +115,25 @@ impl Device for Rig {
         self.printed.lock().unwrap().extend(text);
     }
 
+    fn warn_of_race(&self, race: &Fault, _: [String; 2]) {
+        self.warnings.lock().unwrap().push(race.to_string());
+    }
+
     fn cancelled(&self) -> bool {
         self.patience.fetch_sub(1, Ordering::Relaxed) == 0
+    }
+}
+
+/// A seeded generator, so that a failure repeats.
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
+        (self.0 >> 33) as usize % limit
+    }
+
+    pub fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
+        choices[self.below(choices.len())]
     }
 }

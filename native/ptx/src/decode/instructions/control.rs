@@ -5,7 +5,7 @@ use crate::Parameter;
 use crate::decode::scopes::Label;
 use crate::decode::{Symbol, invalid};
 use crate::lanes::vectorized;
-use crate::program::{Access, Action, Call, Register, Source, Special};
+use crate::program::{Access, Action, Call, Register, Semantics, Source, Special};
 use crate::syntax::Operand;
 use crate::types::{Integer, Space, Type};
 
@@ -119,7 +119,7 @@ fn frame_access(builder: &mut Builder<'_, '_>, place: Parameter) -> (Source, Acc
         offset: 0,
         element: Integer::unsigned(if place.size >= 8 { 64 } else { 32 }),
         count: 1,
-        synchronizing: false,
+        semantics: Semantics::Plain,
     };
     (builder.read(Special::Frame(place.offset)), access)
 }

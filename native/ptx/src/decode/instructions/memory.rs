@@ -5,7 +5,7 @@ use crate::decode::builder::vector;
 use crate::decode::{Symbol, invalid};
 use crate::float::{Float, Rounding};
 use crate::lanes::{LaneFunction, per_lane, vectorized};
-use crate::program::{Access, Action, Source};
+use crate::program::{Access, Action, Semantics, Source};
 use crate::syntax::Operand;
 use crate::types::{Integer, Space, Type};
 
@@ -24,17 +24,28 @@ pub(super) fn ignore_hints(instruction: &mut Instruction<'_>) {
     });
 }
 
-/// The access that the modifiers describe, and its type.
-fn describe(instruction: &mut Instruction<'_>) -> Decoded<(Access, Type)> {
+/// The access that the modifiers describe, and its type. One that releases is a fence followed by
+/// an atomic access, and this emits the fence.
+fn describe(
+    builder: &mut Builder<'_, '_>,
+    instruction: &mut Instruction<'_>,
+) -> Decoded<(Access, Type)> {
     ignore_hints(instruction);
     let order = instruction.take_any(&["volatile", "relaxed", "acquire", "release", "acq_rel"]);
+    if matches!(order, Some("release" | "acq_rel")) {
+        builder.emit(Action::Fence, &[], &[]);
+    }
     let ty = instruction.ty()?;
     let access = Access {
         space: instruction.space(),
         offset: 0,
         element: ty.storage(),
         count: instruction.vector_length(),
-        synchronizing: order.is_some(),
+        semantics: match order {
+            None => Semantics::Plain,
+            Some("volatile") => Semantics::Volatile,
+            Some(_) => Semantics::Atomic,
+        },
     };
     Ok((access, ty))
 }
@@ -92,7 +103,7 @@ pub(super) fn load<'a>(
     builder: &mut Builder<'a, '_>,
     instruction: &mut Instruction<'a>,
 ) -> Decoded {
-    let (mut access, ty) = describe(instruction)?;
+    let (mut access, ty) = describe(builder, instruction)?;
     let [to, from] = instruction.exactly()?;
     let outputs = builder.destinations(vector(to, access.count)?)?;
     if let Some(offset) = parameter_offset(builder, from, ty.bytes() * access.count) {
@@ -111,7 +122,7 @@ pub(super) fn store<'a>(
     builder: &mut Builder<'a, '_>,
     instruction: &mut Instruction<'a>,
 ) -> Decoded {
-    let (mut access, ty) = describe(instruction)?;
+    let (mut access, ty) = describe(builder, instruction)?;
     let [to, from] = instruction.exactly()?;
     let mut inputs = vec![address(builder, to, &mut access)?];
     inputs.extend(builder.sources(vector(from, access.count)?, ty)?);
@@ -123,12 +134,16 @@ pub(super) fn atomic<'a>(
     builder: &mut Builder<'a, '_>,
     instruction: &mut Instruction<'a>,
 ) -> Decoded {
-    let (mut access, ty) = describe(instruction)?;
+    let (mut access, ty) = describe(builder, instruction)?;
     let names = [
         "add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas",
     ];
     let operation = instruction.take_any(&names).filter(|_| access.count == 1);
     let operation = operation.ok_or(Refusal::Unsupported)?;
+    access.semantics = match operation {
+        "cas" => Semantics::CompareAndSwap,
+        _ => Semantics::Atomic,
+    };
     instruction.take("noftz");
     let results = usize::from(instruction.opcode == "atom");
     let expected = results + 2 + usize::from(operation == "cas");
@@ -182,10 +197,18 @@ pub(super) fn copy_async<'a>(
     instruction: &mut Instruction<'a>,
 ) -> Decoded {
     instruction.choose(&[("async", ())])?;
-    if instruction
-        .take_any(&["commit_group", "wait_group", "wait_all"])
-        .is_some()
-    {
+    if let Some(step) = instruction.take_any(&["commit_group", "wait_group", "wait_all"]) {
+        let groups_left = match (step, instruction.operands) {
+            ("wait_group", &[Operand::Integer(groups)]) => groups,
+            ("commit_group" | "wait_all", []) => 0,
+            _ => return invalid("only wait_group takes an operand, which is a number"),
+        };
+        if step != "wait_group" {
+            builder.emit(Action::CommitCopies, &[], &[]);
+        }
+        if step != "commit_group" {
+            builder.emit(Action::AwaitCopies { groups_left }, &[], &[]);
+        }
         return Ok(());
     }
     ignore_hints(instruction);
@@ -206,8 +229,9 @@ pub(super) fn copy_async<'a>(
         offset: 0,
         element: Integer::unsigned(32),
         count: *bytes as usize / 4,
-        synchronizing: false,
+        semantics: Semantics::Plain,
     });
+    write.semantics = Semantics::AsyncCopy;
     let words: Vec<_> = (0..read.count)
         .map(|_| builder.scopes.new_register())
         .collect();

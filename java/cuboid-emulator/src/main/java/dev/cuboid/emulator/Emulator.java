@@ -115,6 +115,16 @@ public final class Emulator {
     }
   }
 
+  /** What the emulator does when the threads of a block race on shared memory. */
+  public enum RaceCheck {
+    /** Prints a warning to the process's standard error, once for each kernel and pair of lines. */
+    WARN,
+    /** Fails the launch with {@code CUDA_ERROR_LAUNCH_FAILED}, which loses its context. */
+    FAIL,
+    /** Does not look for races, which makes kernels that use shared memory a little faster. */
+    OFF
+  }
+
   private Emulator() {}
 
   /** Returns whether the emulator is the driver in use. */
@@ -148,6 +158,16 @@ public final class Emulator {
    */
   public static void setPaddingCheck(boolean enabled) {
     set(EmulatorControl.CHECK_PADDING, enabled ? 1 : 0);
+  }
+
+  /**
+   * Sets what happens when a kernel races on shared memory, as one that lacks a {@code
+   * __syncthreads()} does. Kernels that are already queued, or part of a graph, keep the setting
+   * that they had.
+   */
+  @SuppressWarnings("EnumOrdinal") // The emulator lists the checks in the same order.
+  public static void setRaceCheck(RaceCheck check) {
+    set(EmulatorControl.RACES, check.ordinal());
   }
 
   /**
@@ -201,6 +221,7 @@ public final class Emulator {
     setDeviceCount(Settings.emulatorDevices());
     setMemorySize(Settings.emulatorMemoryBytes());
     setPaddingCheck(Settings.emulatorChecksPadding());
+    set(EmulatorControl.RACES, Settings.emulatorRaceCheck());
   }
 
   /** Returns how many driver calls have been made that {@link #failCall} could have failed. */

@@ -90,6 +90,21 @@ public final class Settings {
     return flag("cuboid.emulator.checkPadding", true);
   }
 
+  /** What the emulator does about a race on shared memory: 0 to warn, 1 to fail, 2 for nothing. */
+  public static int emulatorRaceCheck() {
+    return choice("cuboid.emulator.races", List.of("warn", "fail", "off"));
+  }
+
+  /** The position of a setting's value among the possible ones, of which the first is the default. */
+  private static int choice(String name, List<String> possible) {
+    String text = System.getProperty(name, possible.get(0)).strip();
+    if (!possible.contains(text)) {
+      throw new IllegalArgumentException(
+          "%s is \"%s\", but must be one of %s".formatted(name, text, possible));
+    }
+    return possible.indexOf(text);
+  }
+
   /** The number of the driver call that the emulator is to fail, counted from 1, or 0 for none. */
   public static int emulatorFailingCall() {
     return integer("cuboid.emulator.failCall", 0, 0, 999_999_999);

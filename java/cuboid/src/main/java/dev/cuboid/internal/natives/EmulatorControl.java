@@ -27,7 +27,8 @@ public enum EmulatorControl {
   TEXTURES(14),
   GRAPHS(15),
   REGISTRATION_LIMIT(16),
-  REFUSED_REGISTRATIONS(17);
+  REFUSED_REGISTRATIONS(17),
+  RACES(18);
 
   private static final int FIRST_LIMIT = 0x4355_0000;
 
@@ -43,6 +44,7 @@ public enum EmulatorControl {
     values.put(DEVICES, (long) Settings.emulatorDevices());
     values.put(MEMORY, Settings.emulatorMemoryBytes());
     values.put(CHECK_PADDING, Settings.emulatorChecksPadding() ? 1L : 0L);
+    values.put(RACES, (long) Settings.emulatorRaceCheck());
     values.put(CALLS_UNTIL_FAILURE, (long) Settings.emulatorFailingCall());
     return values;
   }

@@ -35,6 +35,7 @@ class PropertiesTest {
   @Test
   void aBadValueIsNamed() throws Exception {
     assertPrints("cuboid.emulator.checkPadding is \"off\"", "checkPadding=off");
+    assertPrints("races is \"true\", but must be one of [warn, fail, off]", "races=true");
   }
 
   private static void assertPrints(String expected, String... settings) throws Exception {

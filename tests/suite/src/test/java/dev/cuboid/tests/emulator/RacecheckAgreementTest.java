@@ -1,0 +1,31 @@
+package dev.cuboid.tests.emulator;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.cuboid.Device;
+import dev.cuboid.tests.support.ChildJvm;
+import dev.cuboid.tests.support.GpuOnly;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** NVIDIA's racecheck gives the planted races the verdicts that {@link RacesTest} holds us to. */
+@GpuOnly
+class RacecheckAgreementTest {
+  @Test
+  void racecheckFindsEachPlantedRaceAndNoOther() throws Exception {
+    String toolkit = System.getenv().getOrDefault("CUDA_HOME", "/usr/local/cuda");
+    Path sanitizer = Path.of(toolkit, "bin", "compute-sanitizer");
+    assumeTrue(Files.isExecutable(sanitizer), "needs " + sanitizer);
+    try (Device gpu = Device.open()) {
+      assumeTrue(gpu.computeCapability() >= PlantedRaces.CAPABILITY, "needs cp.async");
+    }
+    List<String> launcher =
+        List.of(sanitizer.toString(), "--tool", "racecheck", "--print-limit", "0", ChildJvm.java());
+
+    ChildJvm run = ChildJvm.runWith(launcher, PlantedRaces.class, List.of(), "-lineinfo");
+
+    System.out.print(PlantedRaces.assertVerdicts(run.assertSucceeded(), "========="));
+  }
+}
