@@ -5,7 +5,7 @@ mod support;
 use cuboid_ptx::{FaultKind, RaceCheck};
 use support::{Random, Rig};
 
-const CELLS: &str = ".shared .align 16 .b8 cells[32];";
+const CELLS: &str = ".shared .align 16 .b8 cells[128];";
 
 /// Whether a kernel races. `%p0` holds in thread 0, and `%p1` in the last.
 fn races(threads: u32, body: &str) -> bool {
@@ -59,6 +59,26 @@ fn a_loop_around_a_compare_and_swap_may_start_from_a_plain_read() {
         again: add.u32 %r1, %r0, 1; atom.shared.cas.b32 %r2, [cells], %r0, %r1;
         setp.ne.u32 %p2, %r2, %r0; mov.u32 %r0, %r2; @%p2 bra again;";
     assert!(!races(64, body));
+}
+
+#[test]
+fn a_shuffle_ends_reads_but_does_not_publish_writes() {
+    let (read, write) = (
+        "ld.shared.u32 %r0, [cells];",
+        "@%p1 st.shared.u32 [cells], 7;",
+    );
+    let shuffle = "shfl.sync.idx.b32 %r1, %t, 0, 31, -1;";
+    assert!(!races(32, &[read, shuffle, write].concat()));
+    assert!(races(32, &[write, shuffle, read].concat()));
+    assert!(races(64, &[read, shuffle, write].concat()));
+}
+
+#[test]
+fn a_read_is_remembered_through_thousands_of_others() {
+    let body = "@%p0 ld.shared.u32 %r0, [cells]; mov.u32 %r1, 0;
+        again: ld.shared.u32 %r0, [cells+4]; add.u32 %r1, %r1, 1; setp.lt.u32 %p2, %r1, 10000;
+        @%p2 bra again; @%p1 st.shared.u32 [cells], 7;";
+    assert!(races(2, body));
 }
 
 #[test]
@@ -164,7 +184,10 @@ fn random_kernel(random: &mut Random, partial: bool) -> Oracle {
         match random.below(if step == 0 { 5 } else { choices }) {
             0..5 => {
                 let size = 1 << random.below(4);
-                let (thread, offset) = (first + random.below(3), size * random.below(8 / size));
+                let (thread, offset) = (
+                    first + random.below(3),
+                    size * random.below(8 / size) + 64 * random.below(2),
+                );
                 oracle.access(thread, offset, size, random.below(3) == 0);
             }
             5 => oracle.synchronize(0..THREADS, "bar.sync 0"),
@@ -201,7 +224,7 @@ fn random_kernels_get_the_verdict_of_the_definition() {
             racy += usize::from(oracle.racy);
             missed += usize::from(oracle.racy && !found);
         }
-        assert!((300..1200).contains(&racy), "{racy} of 1500 are racy");
+        assert!((150..1200).contains(&racy), "{racy} of 1500 are racy");
         // Only two reads of a byte are remembered, which is enough unless barriers are partial.
         let tolerated = if partial { racy / 100 } else { 0 };
         assert!(missed <= tolerated, "{missed} of {racy} races were missed");

@@ -8,18 +8,21 @@
 //!   what a thread does now.
 //! - `shadow` remembers the latest accesses to each part of shared memory, and compares every new
 //!   access with them.
+//! - `postponed` keeps most reads away from the shadow, for speed.
 //! - `copies` knows which `cp.async` copies a thread has yet to wait for.
 //!
 //! Wherever these simplify, they err towards calling two accesses ordered, or forget an access. So an
 //! unusual race may be missed, but a synchronized kernel is not accused.
 //!
 //! The rules are those of compute-sanitizer's racecheck, so that a kernel gets one verdict from both:
-//! `volatile` and shuffles order nothing, a write of the value that is already there is harmless, and
-//! nobody may touch the target of an asynchronous copy before the wait. In addition, locks and
-//! flags that are built from fences and atomics are honoured, as PTX's memory model does.
+//! `volatile` orders nothing, a shuffle does not publish writes, a write of the value that is already
+//! there is harmless, and nobody may touch the target of an asynchronous copy before the wait. In
+//! addition, locks and flags that are built from fences and atomics are honoured, as PTX's memory
+//! model does.
 
 mod copies;
 mod order;
+mod postponed;
 mod shadow;
 
 pub use order::Order;
@@ -27,6 +30,8 @@ pub use shadow::{BYTES_PER_SHARED_BYTE, Conflict, Touch};
 
 use crate::lanes::{Mask, WARP_SIZE, lanes};
 use copies::PendingCopies;
+use order::Time;
+use postponed::PostponedReads;
 use shadow::Shadow;
 
 /// What to do about a race on shared memory.
@@ -40,7 +45,9 @@ pub enum RaceCheck {
 }
 
 /// One instruction's accesses to shared memory, in some lanes of a warp.
-pub struct WarpAccess<'a> {
+#[derive(Clone, Copy)]
+pub struct WarpAccess {
+    pub time: Time,
     pub touch: Touch,
     /// The op to blame.
     pub op: usize,
@@ -48,9 +55,8 @@ pub struct WarpAccess<'a> {
     pub lanes: Mask,
     /// The lanes that changed memory. The others stored the value that was there.
     pub changed: Mask,
-    /// Each lane's host address, and that of the start of shared memory.
-    pub addresses: &'a [u64; WARP_SIZE],
-    pub base: u64,
+    /// Where in shared memory each lane's access starts.
+    pub offsets: [u32; WARP_SIZE],
     pub bytes: usize,
 }
 
@@ -59,6 +65,7 @@ pub struct WarpAccess<'a> {
 pub struct Detector {
     pub order: Order,
     shadow: Shadow,
+    postponed: PostponedReads,
     copies: PendingCopies,
 }
 
@@ -70,14 +77,17 @@ impl Detector {
         }
         self.order.start_block(warps);
         self.shadow.cover(shared_bytes);
+        self.postponed.cover(shared_bytes);
     }
 
     /// Notes an access, and adds the races that it completes to `conflicts`.
-    pub fn access(&mut self, access: &WarpAccess<'_>, conflicts: &mut Vec<Conflict>) {
-        self.shadow.access(access, &self.order, conflicts);
+    pub fn access(&mut self, access: &WarpAccess, conflicts: &mut Vec<Conflict>) {
+        let enter = |access: &WarpAccess| self.shadow.access(access, &self.order, conflicts);
+        self.postponed
+            .filter(access, self.order.block_horizon(), enter);
         if access.touch == Touch::AsyncCopy {
             for lane in lanes(access.lanes) {
-                let offset = (access.addresses[lane] - access.base) as usize;
+                let offset = access.offsets[lane] as usize;
                 self.copies
                     .start(access.warp * WARP_SIZE + lane, offset, access.bytes);
             }

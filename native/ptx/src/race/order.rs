@@ -37,6 +37,7 @@ struct WarpKnowledge {
     /// What each lane knows of each other lane. Empty until some lanes synchronize without the rest.
     lanes: Vec<Horizons>,
     last_fence: Time,
+    last_meeting: Time,
 }
 
 #[derive(Default)]
@@ -58,7 +59,7 @@ impl Order {
         self.synchronize_block();
     }
 
-    pub(super) fn now(&self) -> Time {
+    pub fn now(&self) -> Time {
         self.now
     }
 
@@ -121,6 +122,18 @@ impl Order {
         lanes(group).for_each(|lane| merge(&mut pooled, &knowledge.lanes[lane]));
         lanes(group | !live).for_each(|lane| pooled[lane] = now);
         lanes(group).for_each(|lane| knowledge.lanes[lane] = pooled);
+    }
+
+    /// Follows a shuffle or a vote of a whole warp. PTX promises nothing about memory for these, and
+    /// they do not publish writes here. But each lane's earlier reads are over, and NVIDIA's own
+    /// cooperative groups rely on that when they reuse a variable.
+    pub fn meet(&mut self, warp: usize) {
+        self.warps[warp].last_meeting = self.tick();
+    }
+
+    /// The reads that a warp made before this time are ordered before all that it does now.
+    pub(super) fn last_meeting(&self, warp: usize) -> Time {
+        self.warps[warp].last_meeting
     }
 
     pub fn fence(&mut self, warp: usize) {

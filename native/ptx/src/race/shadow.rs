@@ -37,6 +37,10 @@ pub enum Touch {
 }
 
 impl Touch {
+    pub(super) fn only_reads(self) -> bool {
+        matches!(self, Self::Read | Self::Poll)
+    }
+
     /// Whether two accesses race, if nothing orders them.
     fn clashes_with(self, other: Self) -> bool {
         use Touch::*;
@@ -65,6 +69,9 @@ impl Record {
     #[inline]
     fn precedes(&self, later: &Self, order: &Order) -> bool {
         order.precedes(self.thread.into(), self.time, later.thread.into())
+            || (self.touch.only_reads()
+                && self.warp() == later.warp()
+                && self.time < order.last_meeting(self.warp()))
     }
 
     fn warp(&self) -> usize {
@@ -181,7 +188,7 @@ impl Shadow {
     }
 
     /// The access must be aligned to its size and lie within shared memory.
-    pub fn access(&mut self, access: &WarpAccess<'_>, order: &Order, found: &mut Vec<Conflict>) {
+    pub fn access(&mut self, access: &WarpAccess, order: &Order, found: &mut Vec<Conflict>) {
         if access.bytes.trailing_zeros() < self.shift {
             self.split_cells(access.bytes.trailing_zeros());
         }
@@ -196,18 +203,18 @@ impl Shadow {
     fn access_as(
         &mut self,
         touch: Touch,
-        access: &WarpAccess<'_>,
+        access: &WarpAccess,
         order: &Order,
         found: &mut Vec<Conflict>,
     ) {
         for lane in lanes(access.lanes) {
             let later = Record {
-                time: order.now(),
+                time: access.time,
                 op: access.op as u32,
                 thread: (access.warp * WARP_SIZE + lane) as u16,
                 touch,
             };
-            let offset = (access.addresses[lane] - access.base) as usize;
+            let offset = access.offsets[lane] as usize;
             for cell in self.cells_at(offset, access.bytes) {
                 cell.add(later, access.changed >> lane & 1 != 0, order, |&earlier| {
                     if !found.iter().any(|it| it.earlier.op == earlier.op) {

@@ -47,11 +47,14 @@ pub fn complete(
                 paths.push(waiting);
             }
             let path = &mut paths[index];
-            // Shuffles and votes make lanes wait too, but promise nothing about memory.
-            if let (Collective::Sync, Some(races)) = (kind, &mut races) {
-                races
-                    .order
-                    .synchronize_lanes(threads.index, group, threads.live);
+            match (&mut races, kind) {
+                (Some(races), Collective::Sync) => {
+                    races
+                        .order
+                        .synchronize_lanes(threads.index, group, threads.live)
+                }
+                (Some(races), _) if group == threads.live => races.order.meet(threads.index),
+                _ => {}
             }
             evaluate(kind, &inputs, group, results);
             for (&output, result) in op.outputs.iter().zip(results.iter_mut()) {

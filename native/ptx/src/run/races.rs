@@ -56,6 +56,7 @@ impl Interpreter<'_, '_> {
         let mut conflicts = Vec::new();
         if in_shared != 0 {
             let access = WarpAccess {
+                time: races.order.now(),
                 touch,
                 op: self.path.blamed_op(grid.program),
                 warp,
@@ -64,8 +65,7 @@ impl Interpreter<'_, '_> {
                     Effect::Store(changed) => changed,
                     Effect::Load | Effect::Atomic => 0,
                 },
-                addresses,
-                base,
+                offsets: std::array::from_fn(|lane| addresses[lane].wrapping_sub(base) as u32),
                 bytes: access.bytes(),
             };
             races.access(&access, &mut conflicts);
