@@ -3,19 +3,13 @@
 use cuboid_sys::*;
 
 pub const NAME: &str = "Cuboid Emulator";
-pub const COMPUTE_CAPABILITY: (i32, i32) = (7, 5);
 pub const MULTIPROCESSORS: usize = 4;
 pub const WARP_SIZE: usize = 32;
 
 pub const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65535, 65535];
 pub const MAX_BLOCK: [u32; 3] = [1024, 1024, 64];
 pub const THREADS_PER_BLOCK: usize = 1024;
-pub const THREADS_PER_MULTIPROCESSOR: usize = 2048;
-pub const BLOCKS_PER_MULTIPROCESSOR: usize = 32;
 pub const SHARED_PER_BLOCK: usize = 48 * 1024;
-pub const SHARED_PER_BLOCK_ON_REQUEST: usize = 227 * 1024;
-pub const SHARED_PER_MULTIPROCESSOR: usize = 228 * 1024;
-pub const SHARED_RESERVED_PER_BLOCK: usize = 1024;
 pub const CONSTANT_BYTES: usize = 64 * 1024;
 pub const HIGHEST_PRIORITY: i32 = -5;
 
@@ -33,13 +27,57 @@ pub const LINEAR_TEXTURE: usize = 1 << 28;
 /// Width, height and pitch.
 pub const PITCHED_TEXTURE: [usize; 3] = [131072, 65000, 2097120];
 
+/// The limits in which the GPUs that can be emulated differ. The constants above hold for all.
+#[derive(Clone, Copy)]
+pub struct Model {
+    /// 90 for compute capability 9.0.
+    pub capability: usize,
+    pub threads_per_multiprocessor: usize,
+    pub blocks_per_multiprocessor: usize,
+    pub shared_per_multiprocessor: usize,
+    pub shared_reserved_per_block: usize,
+}
+
+pub const H100: Model = Model {
+    capability: 90,
+    threads_per_multiprocessor: 2048,
+    blocks_per_multiprocessor: 32,
+    shared_per_multiprocessor: 228 * 1024,
+    shared_reserved_per_block: 1024,
+};
+
+const T4: Model = Model {
+    capability: 75,
+    threads_per_multiprocessor: 1024,
+    blocks_per_multiprocessor: 16,
+    shared_per_multiprocessor: 64 * 1024,
+    shared_reserved_per_block: 0,
+};
+
+impl Model {
+    pub fn with_capability(capability: usize) -> Option<Self> {
+        [H100, T4]
+            .into_iter()
+            .find(|it| it.capability == capability)
+    }
+
+    /// The shared memory that a kernel may opt in to.
+    pub fn shared_per_block_on_request(self) -> usize {
+        self.shared_per_multiprocessor - self.shared_reserved_per_block
+    }
+}
+
+pub fn bus(device: usize) -> usize {
+    device + 1
+}
+
 /// The value of an attribute. Zero, for a feature, says that the emulator lacks it.
-pub fn attribute(attribute: CUdevice_attribute, device: usize) -> i32 {
+pub fn attribute(model: Model, attribute: CUdevice_attribute, device: usize) -> i32 {
     let value = match attribute {
-        CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR => return COMPUTE_CAPABILITY.0,
-        CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR => return COMPUTE_CAPABILITY.1,
+        CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR => model.capability / 10,
+        CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR => model.capability % 10,
         CU_DEVICE_ATTRIBUTE_NUMA_ID => return -1,
-        CU_DEVICE_ATTRIBUTE_PCI_BUS_ID => device + 1,
+        CU_DEVICE_ATTRIBUTE_PCI_BUS_ID => bus(device),
         CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID => device,
         CU_DEVICE_ATTRIBUTE_GPU_OVERLAP
         | CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY
@@ -59,14 +97,14 @@ pub fn attribute(attribute: CUdevice_attribute, device: usize) -> i32 {
         CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH => 64,
         CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE => 1 << 20,
         CU_DEVICE_ATTRIBUTE_MAX_PITCH => i32::MAX as usize,
-        _ => launch_limit(attribute)
+        _ => launch_limit(model, attribute)
             .or(array_limit(attribute))
             .unwrap_or(0),
     };
     value as i32
 }
 
-fn launch_limit(attribute: CUdevice_attribute) -> Option<usize> {
+fn launch_limit(model: Model, attribute: CUdevice_attribute) -> Option<usize> {
     Some(match attribute {
         CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT => MULTIPROCESSORS,
         CU_DEVICE_ATTRIBUTE_WARP_SIZE => WARP_SIZE,
@@ -77,12 +115,14 @@ fn launch_limit(attribute: CUdevice_attribute) -> Option<usize> {
         CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X => MAX_GRID[0] as usize,
         CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y => MAX_GRID[1] as usize,
         CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z => MAX_GRID[2] as usize,
-        CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR => THREADS_PER_MULTIPROCESSOR,
-        CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR => BLOCKS_PER_MULTIPROCESSOR,
+        CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR => model.threads_per_multiprocessor,
+        CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR => model.blocks_per_multiprocessor,
         CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK => SHARED_PER_BLOCK,
-        CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN => SHARED_PER_BLOCK_ON_REQUEST,
-        CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR => SHARED_PER_MULTIPROCESSOR,
-        CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK => SHARED_RESERVED_PER_BLOCK,
+        CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN => {
+            model.shared_per_block_on_request()
+        }
+        CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR => model.shared_per_multiprocessor,
+        CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK => model.shared_reserved_per_block,
         CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY => CONSTANT_BYTES,
         CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK
         | CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR => 65536,

@@ -32,6 +32,8 @@ pub struct Program {
     /// One for each variable.
     pub initializers: Vec<Initializer>,
     pub source_files: Vec<String>,
+    /// Whether any function asks where the driver's own part of shared memory is.
+    pub uses_reserved_shared: bool,
 }
 
 impl Program {
@@ -173,6 +175,7 @@ pub enum Special {
     Variable(usize),
     SharedVariable(usize),
     DynamicShared,
+    ReservedShared,
     /// The local address of an offset in the current frame.
     Frame(usize),
 }
@@ -228,6 +231,8 @@ pub enum Barrier {
 pub enum Collective {
     Sync,
     Shuffle(Shuffle),
+    /// Gives the lowest lane, and whether this is it.
+    Elect,
     VoteAll,
     VoteAny,
     VoteUniform,

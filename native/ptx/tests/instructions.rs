@@ -86,3 +86,72 @@ fn an_asynchronous_copy_reaches_shared_memory() {
         ld.shared.u32 %r0, [cell]; add.u32 %r0, %r0, 1";
     check(&[(code, 43)]);
 }
+
+#[test]
+fn a_partial_copy_reads_only_its_bytes_and_fills_up_with_zeros() {
+    let copy = |limit: &str| {
+        format!(
+            ".shared .align 16 .u32 cells[4]; mov.u32 %r1, 3; setp.eq.u32 %p0, 0, 0;
+            cp.async.cg.shared.global [cells], [%data], 16, {limit}; cp.async.wait_all;
+            ld.shared.v2.u32 {{%r0, %r1}}, [cells]; or.b32 %r0, %r0, %r1"
+        )
+    };
+    check(&[
+        (&copy("4"), 0xdead_beef),
+        (&copy("%r1"), 0xad_beef),
+        (&copy("%p0"), 0),
+    ]);
+}
+
+#[test]
+fn a_memory_barrier_waits_for_its_arrivals_and_its_bytes() {
+    let is_over = |steps: &str| {
+        format!(
+            ".shared .b64 bar; mbarrier.init.shared.b64 [bar], 2; {steps}
+            mbarrier.test_wait.parity.shared.b64 %p0, [bar], 0; selp.u32 %r0, 1, 0, %p0"
+        )
+    };
+    let arrive = "mbarrier.arrive.shared.b64 _, [bar];";
+    let announce = "mbarrier.arrive.expect_tx.shared.b64 _, [bar], 32;";
+    let land = "mbarrier.complete_tx.shared.b64 [bar], 32;";
+    let drop = "mbarrier.arrive_drop.shared.b64 _, [bar];";
+    check(&[
+        (&is_over(arrive), 0),
+        (&is_over(&[arrive, arrive].concat()), 1),
+        (&is_over("mbarrier.arrive.shared.b64 _, [bar], 2;"), 1),
+        (&is_over(&[arrive, announce].concat()), 0),
+        (&is_over(&[arrive, announce, land].concat()), 1),
+        (&is_over(&[land, arrive, announce].concat()), 1),
+        (
+            &is_over(&[arrive, "cp.async.mbarrier.arrive.shared.b64 [bar];"].concat()),
+            0,
+        ),
+        (
+            &is_over(&[arrive, "cp.async.mbarrier.arrive.noinc.shared.b64 [bar];"].concat()),
+            1,
+        ),
+        // The second phase takes one arrival, and then the parity is even again.
+        (&is_over(&[arrive, drop, arrive].concat()), 0),
+    ]);
+}
+
+#[test]
+fn floats_of_eight_bits_round_to_even_and_saturate() {
+    let narrow = |format: &str, high: f32, low: f32| {
+        let [high, low] = [high, low].map(f32::to_bits);
+        format!(
+            "cvt.rn.satfinite.{format}.f32 %h0, 0f{high:08x}, 0f{low:08x}; cvt.u32.u16 %r0, %h0"
+        )
+    };
+    check(&[
+        (&narrow("e4m3x2", 1.0625, -1.1875), 0x38ba),
+        (&narrow("e4m3x2", f32::INFINITY, f32::NAN), 0x7e7f),
+        (&narrow("relu.e4m3x2", -1.0, 0.002), 0x0001),
+        (&narrow("e5m2x2", -1e9, 1.25), 0xfb3d),
+        ("cvt.rn.f16x2.e4m3x2 %r0, 0x7eb8", 0x5f00_bc00),
+        (
+            "cvt.rn.satfinite.e5m2x2.f16x2 %h0, 0x7c003d01; cvt.u32.u16 %r0, %h0",
+            0x7b3d,
+        ),
+    ]);
+}

@@ -61,6 +61,21 @@ fn a_barrier_does_not_wait_for_threads_that_have_exited() {
 }
 
 #[test]
+fn one_member_of_a_warp_is_elected() {
+    let body = "setp.eq.u32 %p0, %t, 0; @%p0 ret; elect.sync %r0|%p1, 14;
+        selp.u32 %r1, 100, 0, %p1; add.u32 %r0, %r0, %r1; st.global.u32 [%mine], %r0;";
+    assert_eq!(Rig::new(4, 4).run("", body).unwrap(), [POISON, 101, 1, 1]);
+}
+
+#[test]
+fn the_reserved_shared_memory_lies_beside_the_kernels_own() {
+    let body = ".shared .u32 own; st.shared.u32 [own], 5; mov.u32 %r0, %reserved_smem_offset_1;
+        st.shared.u32 [%r0], 6; st.shared.u32 [%r0+284], 7;
+        ld.shared.u32 %r1, [own]; st.global.u32 [%data], %r1;";
+    assert_eq!(Rig::new(1, 1).run("", body).unwrap(), [5]);
+}
+
+#[test]
 fn an_indexed_jump_sends_each_lane_its_own_way() {
     let body = "ways: .branchtargets a, b, c; mov.u32 %r0, 0; brx.idx %t, ways;
         a: add.u32 %r0, %r0, 1; b: add.u32 %r0, %r0, 10; c: st.global.u32 [%mine], %r0;";

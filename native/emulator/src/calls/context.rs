@@ -195,14 +195,14 @@ pub fn cuCtxSynchronize_v2(driver: &mut Locked, id: Id<Context>) -> Result {
     driver.synchronize(id)
 }
 
-fn default_limit(limit: CUlimit) -> Result<usize> {
+fn default_limit(model: hardware::Model, limit: CUlimit) -> Result<usize> {
     Ok(match limit {
         CU_LIMIT_STACK_SIZE => 1024,
         CU_LIMIT_PRINTF_FIFO_SIZE | CU_LIMIT_MALLOC_HEAP_SIZE => 8 << 20,
         CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT => 2048,
         CU_LIMIT_MAX_L2_FETCH_GRANULARITY => 64,
         CU_LIMIT_PERSISTING_L2_CACHE_SIZE => 0,
-        CU_LIMIT_SHMEM_SIZE => hardware::SHARED_PER_BLOCK_ON_REQUEST,
+        CU_LIMIT_SHMEM_SIZE => model.shared_per_block_on_request(),
         _ if limit < CU_LIMIT_MAX => return Err(CUDA_ERROR_UNSUPPORTED_LIMIT.into()),
         _ => return Err(CUDA_ERROR_INVALID_VALUE.into()),
     })
@@ -213,15 +213,16 @@ pub fn cuCtxGetLimit(driver: &mut Locked, out: Ptr<usize>, limit: CUlimit) -> Re
         return out.write(control::get(driver, limit)?);
     }
     let set = driver.current_life()?.limits.get(&limit).copied();
-    out.write(set.unwrap_or(default_limit(limit)?))
+    out.write(set.unwrap_or(default_limit(driver.settings.model, limit)?))
 }
 
 pub fn cuCtxSetLimit(driver: &mut Locked, limit: CUlimit, value: usize) -> Result {
     if control::is_control(limit) {
         return control::set(driver, limit, value);
     }
+    let model = driver.settings.model;
     let life = driver.current_life()?;
-    default_limit(limit)?;
+    default_limit(model, limit)?;
     life.limits.insert(limit, value);
     Ok(())
 }

@@ -29,6 +29,7 @@ const GRAPHS: CUlimit = FIRST + 15;
 const REGISTRATION_LIMIT: CUlimit = FIRST + 16;
 const REFUSED_REGISTRATIONS: CUlimit = FIRST + 17;
 const RACES: CUlimit = FIRST + 18;
+const CAPABILITY: CUlimit = FIRST + 19;
 
 /// In the order of `Emulator.RaceCheck`.
 const RACE_CHECKS: [RaceCheck; 3] = [RaceCheck::Warn, RaceCheck::Fail, RaceCheck::Off];
@@ -66,6 +67,10 @@ pub(super) fn set(driver: &mut Locked, control: CUlimit, value: usize) -> Result
     let settings = &mut driver.settings;
     match control {
         DEVICES if value <= MAX_DEVICES => settings.devices = value,
+        CAPABILITY => {
+            settings.model =
+                hardware::Model::with_capability(value).ok_or(CUDA_ERROR_INVALID_VALUE)?;
+        }
         MEMORY => settings.memory = value,
         RACES if value < RACE_CHECKS.len() => settings.races = RACE_CHECKS[value],
         CHECK_PADDING => settings.check_padding = value != 0,

@@ -66,7 +66,11 @@ pub fn cuDeviceGetAttribute(
 ) -> Result {
     let device = driver.device(device)?;
     ensure!((1..CU_DEVICE_ATTRIBUTE_MAX).contains(&attribute));
-    value.write(hardware::attribute(attribute, device))
+    value.write(hardware::attribute(
+        driver.settings.model,
+        attribute,
+        device,
+    ))
 }
 
 pub fn cuDeviceComputeCapability(
@@ -76,13 +80,14 @@ pub fn cuDeviceComputeCapability(
     device: CUdevice,
 ) -> Result {
     driver.device(device)?;
-    major.write(hardware::COMPUTE_CAPABILITY.0)?;
-    minor.write(hardware::COMPUTE_CAPABILITY.1)
+    let capability = driver.settings.model.capability as i32;
+    major.write(capability / 10)?;
+    minor.write(capability % 10)
 }
 
 pub fn cuDeviceGetProperties(driver: &mut Locked, out: Ptr<CUdevprop>, device: CUdevice) -> Result {
     let device = driver.device(device)?;
-    let get = |attribute| hardware::attribute(attribute, device);
+    let get = |attribute| hardware::attribute(driver.settings.model, attribute, device);
     out.write(CUdevprop {
         maxThreadsPerBlock: get(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
         maxThreadsDim: hardware::MAX_BLOCK.map(u32::cast_signed),
@@ -110,8 +115,7 @@ pub fn cuDeviceGetTexture1DLinearMaxWidth(
 }
 
 fn bus_id(device: usize) -> String {
-    let bus = hardware::attribute(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, device);
-    format!("0000:{bus:02X}:00.0")
+    format!("0000:{:02X}:00.0", hardware::bus(device))
 }
 
 pub fn cuDeviceGetPCIBusId(

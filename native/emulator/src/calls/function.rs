@@ -10,7 +10,6 @@ pub fn cuFuncGetAttribute(
     id: Id<Function>,
 ) -> Result {
     let function = driver.function(id)?;
-    let (major, minor) = hardware::COMPUTE_CAPABILITY;
     out.write(match attribute {
         CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK => function.max_threads() as i32,
         CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES => function.kernel().shared_bytes as i32,
@@ -18,7 +17,7 @@ pub fn cuFuncGetAttribute(
         CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES => function.kernel().local_bytes as i32,
         CU_FUNC_ATTRIBUTE_NUM_REGS => function.kernel().registers as i32,
         CU_FUNC_ATTRIBUTE_PTX_VERSION => function.code.target() as i32,
-        CU_FUNC_ATTRIBUTE_BINARY_VERSION => major * 10 + minor,
+        CU_FUNC_ATTRIBUTE_BINARY_VERSION => function.model.capability as i32,
         CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES => function.max_dynamic_shared as i32,
         CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT => function.carveout,
         _ if attribute < CU_FUNC_ATTRIBUTE_MAX => 0,
@@ -35,7 +34,8 @@ pub fn cuFuncSetAttribute(
     let function = driver.function(id)?;
     match attribute {
         CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES => {
-            let most = hardware::SHARED_PER_BLOCK_ON_REQUEST - function.kernel().shared_bytes;
+            let most =
+                function.model.shared_per_block_on_request() - function.kernel().shared_bytes;
             ensure!(
                 (0..=most as i32).contains(&value),
                 "{value} is not within 0 to {most}"
@@ -140,8 +140,8 @@ pub fn cuOccupancyAvailableDynamicSMemPerBlock(
     let function = driver.function(id)?;
     ensure!(blocks > 0 && threads > 0);
     ensure!(blocks as usize <= function.resident_blocks(threads as usize, 0));
-    let fixed = function.kernel().shared_bytes + hardware::SHARED_RESERVED_PER_BLOCK;
-    let available = hardware::SHARED_PER_MULTIPROCESSOR / blocks as usize - fixed;
+    let fixed = function.kernel().shared_bytes + function.model.shared_reserved_per_block;
+    let available = function.model.shared_per_multiprocessor / blocks as usize - fixed;
     out.write(available.min(function.max_dynamic_shared))
 }
 

@@ -35,6 +35,8 @@ pub struct Function {
     pub code: Arc<ptx::Module>,
     pub index: usize,
     pub name: CString,
+    /// The GPU that it was loaded on.
+    pub model: hardware::Model,
     pub max_dynamic_shared: usize,
     pub carveout: i32,
     pub staged: StagedLaunch,
@@ -68,11 +70,12 @@ impl Function {
             return 0;
         }
         let shared =
-            self.kernel().shared_bytes + dynamic_shared + hardware::SHARED_RESERVED_PER_BLOCK;
+            self.kernel().shared_bytes + dynamic_shared + self.model.shared_reserved_per_block;
         let threads = threads.max(1).next_multiple_of(hardware::WARP_SIZE);
-        hardware::BLOCKS_PER_MULTIPROCESSOR
-            .min(hardware::THREADS_PER_MULTIPROCESSOR / threads)
-            .min(hardware::SHARED_PER_MULTIPROCESSOR / shared)
+        self.model
+            .blocks_per_multiprocessor
+            .min(self.model.threads_per_multiprocessor / threads)
+            .min(self.model.shared_per_multiprocessor / shared.max(1))
     }
 }
 
@@ -155,6 +158,7 @@ impl Driver {
                 code: code.clone(),
                 index,
                 name: CString::new(kernel.name.as_str()).unwrap_or_default(),
+                model: self.settings.model,
                 max_dynamic_shared: hardware::SHARED_PER_BLOCK - kernel.shared_bytes,
                 carveout: CU_SHAREDMEM_CARVEOUT_DEFAULT,
                 known_races: HashSet::new(),

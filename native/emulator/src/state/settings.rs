@@ -4,11 +4,13 @@ use cuboid_ptx::RaceCheck;
 use cuboid_sys::*;
 
 use crate::error::Error;
+use crate::hardware::{H100, Model};
 
 pub const MAX_DEVICES: usize = 16;
 
 pub struct Settings {
     pub devices: usize,
+    pub model: Model,
     /// The bytes of each device.
     pub memory: usize,
     pub check_padding: bool,
@@ -29,6 +31,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             devices: 1,
+            model: H100,
             memory: 8 << 30,
             check_padding: true,
             races: RaceCheck::Warn,

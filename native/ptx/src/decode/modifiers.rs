@@ -94,7 +94,8 @@ impl<'a> Instruction<'a> {
     pub fn space(&mut self) -> Space {
         let space = self.take_with(|name| match name {
             "global" | "const" => Some(Space::Global),
-            "shared" | "shared::cta" => Some(Space::Shared),
+            // Each block is a cluster of its own.
+            "shared" | "shared::cta" | "shared::cluster" => Some(Space::Shared),
             "local" => Some(Space::Local),
             "param" | "param::entry" | "param::func" => Some(Space::Parameter),
             _ => None,

@@ -1,11 +1,12 @@
 //! The names, registers and frame of one function.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Decoded, Symbol, invalid};
 use crate::Parameter;
 use crate::program::Register;
 use crate::syntax::{Declaration, Statement};
+use crate::types::Type;
 
 /// An index into a function's table of jump targets.
 pub type Label = usize;
@@ -15,6 +16,8 @@ struct Scope<'a> {
     names: HashMap<&'a str, Symbol>,
     /// The prefix and count of each `%r<n>`. Its registers enter `names` on first use.
     ranges: HashMap<&'a str, u32>,
+    /// The names and prefixes that were declared as predicates.
+    predicates: HashSet<&'a str>,
     labels: HashMap<&'a str, Label>,
     branch_targets: HashMap<&'a str, &'a [&'a str]>,
     outer_frame_bytes: usize,
@@ -101,12 +104,25 @@ impl<'a> Scopes<'a> {
     }
 
     pub fn define_registers(&mut self, declaration: &Declaration<'a>) {
+        if declaration.element == Type::PREDICATE {
+            self.innermost().predicates.insert(declaration.name);
+        }
         if let Some(count) = declaration.range {
             self.innermost().ranges.insert(declaration.name, count);
         } else {
             let register = self.new_register();
             self.define(declaration.name, Symbol::Register(register));
         }
+    }
+
+    pub fn is_predicate(&self, name: &str) -> bool {
+        let prefix = name.trim_end_matches(|it: char| it.is_ascii_digit());
+        let mut scopes = self.open.iter().rev();
+        let declaring = scopes.find(|it| it.names.contains_key(name) || it.has_in_range(name));
+        declaring.is_some_and(|it| {
+            it.predicates
+                .contains(if it.has_in_range(name) { prefix } else { name })
+        })
     }
 
     /// Gives a variable a place in the frame until its scope ends.

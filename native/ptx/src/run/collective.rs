@@ -74,6 +74,11 @@ fn evaluate(kind: Collective, inputs: &[Row; 4], group: Mask, results: &mut Resu
         |mask: u64, lane: usize| group & values.select(|it| (it ^ values[lane]) & mask == 0);
     match kind {
         Collective::Sync => {}
+        Collective::Elect => {
+            let leader = first_lane(group);
+            result.fill(leader as u64);
+            lanes(group).for_each(|lane| predicate[lane] = (lane == leader).into());
+        }
         Collective::VoteAll => result.fill((votes() == group).into()),
         Collective::VoteAny => result.fill((votes() != 0).into()),
         Collective::VoteUniform => result.fill((votes() == 0 || votes() == group).into()),

@@ -15,6 +15,9 @@ use crate::race::{self, RaceCheck};
 use crate::{Allocation, Device, Fault, FaultKind, Launch, Module};
 
 const MAX_BLOCK_THREADS: u64 = 1024;
+/// The shared memory that the driver adds to each block from compute capability 8.0 on. Cooperative
+/// groups keep the barriers of tiles that span several warps there.
+const RESERVED_SHARED_BYTES: usize = 1024;
 /// Starting a thread costs about as much as running this many short warps.
 const WARPS_PER_WORKER: u64 = 128;
 /// The registers and local memory that one worker may spend on blocks that wait for one another.
@@ -31,6 +34,8 @@ pub struct Grid<'a> {
     pub parameters: Vec<u128>,
     pub parameter_bytes: usize,
     pub shared_bytes: usize,
+    /// The part of that which the kernel declares or is launched with. Any reserved part follows it.
+    pub kernel_shared_bytes: usize,
     pub block_threads: usize,
     /// `threadIdx` in each warp of a block.
     pub thread_indices: Vec<[Row; 3]>,
@@ -118,6 +123,10 @@ impl<'a> Grid<'a> {
                 format!("{shared_bytes} bytes of shared memory"),
             ));
         }
+        let (kernel_shared_bytes, reserved_bytes) = match module.program.uses_reserved_shared {
+            true => (shared_bytes.next_multiple_of(16), RESERVED_SHARED_BYTES),
+            false => (shared_bytes, 0),
+        };
         let mut parameters = vec![0_u128; arguments.len().div_ceil(size_of::<u128>())];
         bytemuck::cast_slice_mut(&mut parameters)[..arguments.len()].copy_from_slice(arguments);
         let mut thread_indices =
@@ -136,7 +145,8 @@ impl<'a> Grid<'a> {
             entry,
             parameters,
             parameter_bytes: arguments.len(),
-            shared_bytes,
+            shared_bytes: kernel_shared_bytes + reserved_bytes,
+            kernel_shared_bytes,
             block_threads: threads as usize,
             thread_indices,
             started: Instant::now(),

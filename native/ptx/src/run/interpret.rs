@@ -175,7 +175,7 @@ impl Interpreter<'_, '_> {
             Special::ActiveMask => self.path.mask.into(),
             Special::Nanoseconds => grid.started.elapsed().as_nanos() as u64,
             Special::DynamicSharedBytes => grid.launch.dynamic_shared_bytes as u64,
-            Special::TotalSharedBytes => grid.shared_bytes as u64,
+            Special::TotalSharedBytes | Special::ReservedShared => grid.kernel_shared_bytes as u64,
             Special::GridWorkspace(shift) => grid.workspace().map_or(0, |it| it.start >> shift),
             Special::Variable(index) => grid.launch.variables[index],
             Special::SharedVariable(index) => {

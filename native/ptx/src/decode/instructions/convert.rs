@@ -1,5 +1,6 @@
 //! `cvt`.
 
+use super::float8::Float8;
 use super::floating::Finish;
 use super::{Builder, Decoded, Instruction, Refusal};
 use crate::float::{Float, Rounding};
@@ -10,6 +11,9 @@ pub(super) fn convert<'a>(
     builder: &mut Builder<'a, '_>,
     instruction: &mut Instruction<'a>,
 ) -> Decoded {
+    if let Some(format) = Float8::take(instruction) {
+        return format.convert(builder, instruction);
+    }
     let (to, from) = (instruction.ty()?, instruction.ty()?);
     let function = match (to, from) {
         (Type::Integer(to), Type::Integer(from)) if instruction.take("sat") => {

@@ -51,7 +51,7 @@ fn describe(
 }
 
 /// The base of `[base+offset]`. The offset goes into `access`, and so does a symbol's own space.
-fn address<'a>(
+pub(super) fn address<'a>(
     builder: &mut Builder<'a, '_>,
     operand: &Operand<'a>,
     access: &mut Access,
@@ -189,58 +189,6 @@ fn integer_update(operation: &str, ty: Integer) -> Box<dyn LaneFunction> {
         _ => |_, _, a, _| a,
     };
     Box::new(move |[old, a, b, _]: [u64; 4]| update(ty, old, a & ty.mask(), b))
-}
-
-/// `cp.async`, which here finishes at once.
-pub(super) fn copy_async<'a>(
-    builder: &mut Builder<'a, '_>,
-    instruction: &mut Instruction<'a>,
-) -> Decoded {
-    instruction.choose(&[("async", ())])?;
-    if let Some(step) = instruction.take_any(&["commit_group", "wait_group", "wait_all"]) {
-        let groups_left = match (step, instruction.operands) {
-            ("wait_group", &[Operand::Integer(groups)]) => groups,
-            ("commit_group" | "wait_all", []) => 0,
-            _ => return invalid("only wait_group takes an operand, which is a number"),
-        };
-        if step != "wait_group" {
-            builder.emit(Action::CommitCopies, &[], &[]);
-        }
-        if step != "commit_group" {
-            builder.emit(Action::AwaitCopies { groups_left }, &[], &[]);
-        }
-        return Ok(());
-    }
-    ignore_hints(instruction);
-    let spaces = [instruction.space(), instruction.space()];
-    instruction.finish()?;
-    let (to, from, bytes) = match instruction.operands {
-        [to, from, Operand::Integer(bytes @ (4 | 8 | 16))] => (to, from, bytes),
-        [
-            to,
-            from,
-            Operand::Integer(bytes @ (4 | 8 | 16)),
-            Operand::Integer(read),
-        ] if read == bytes => (to, from, bytes),
-        _ => return invalid("only whole copies of 4, 8 or 16 bytes are supported"),
-    };
-    let [mut write, mut read] = spaces.map(|space| Access {
-        space,
-        offset: 0,
-        element: Integer::unsigned(32),
-        count: *bytes as usize / 4,
-        semantics: Semantics::Plain,
-    });
-    write.semantics = Semantics::AsyncCopy;
-    let words: Vec<_> = (0..read.count)
-        .map(|_| builder.scopes.new_register())
-        .collect();
-    let base = address(builder, from, &mut read)?;
-    builder.emit(Action::Load(read), &[base], &words);
-    let mut inputs = vec![address(builder, to, &mut write)?];
-    inputs.extend(words.into_iter().map(Source::Register));
-    builder.emit(Action::Store(write), &inputs, &[]);
-    Ok(())
 }
 
 pub(super) fn address_space<'a>(

@@ -1,9 +1,11 @@
 //! The instruction set, a family to a file.
 
+mod asynchronous;
 mod bits;
 mod compare;
 mod control;
 mod convert;
+mod float8;
 mod floating;
 mod image;
 mod integer;
@@ -73,7 +75,8 @@ fn unguarded<'a>(builder: &mut Builder<'a, '_>, instruction: &mut Instruction<'a
         "ld" | "ldu" => memory::load,
         "st" => memory::store,
         "atom" | "red" => memory::atomic,
-        "cp" => memory::copy_async,
+        "cp" => asynchronous::copy,
+        "mbarrier" => asynchronous::barrier,
         "cvta" | "isspacep" => memory::address_space,
         "prefetch" | "prefetchu" => memory::prefetch,
         "tex" | "tld4" => image::texture,
@@ -86,6 +89,8 @@ fn unguarded<'a>(builder: &mut Builder<'a, '_>, instruction: &mut Instruction<'a
         "bar" | "barrier" => synchronize::barrier,
         "membar" | "fence" | "nanosleep" => synchronize::fence,
         "shfl" | "vote" | "match" | "redux" => synchronize::collective,
+        "elect" => synchronize::elect,
+        "griddepcontrol" => synchronize::grid_dependency,
         "activemask" => special::active_mask,
         _ => return Err(Refusal::Unsupported),
     };

@@ -32,6 +32,10 @@ pub(in crate::decode) fn special_register(
         ("%clock" | "%clock64" | "%globaltimer" | "%globaltimer_lo", None) => Special::Nanoseconds,
         ("%dynamic_smem_size", None) => Special::DynamicSharedBytes,
         ("%total_smem_size", None) => Special::TotalSharedBytes,
+        ("%reserved_smem_offset_1", None) => {
+            builder.linker.module.program.uses_reserved_shared = true;
+            Special::ReservedShared
+        }
         ("%envreg1", None) => Special::GridWorkspace(32),
         ("%envreg2", None) => Special::GridWorkspace(0),
         ("%lanemask_eq", None) => return from_lane_bit(|bit| bit),

@@ -53,7 +53,30 @@ pub(super) fn fence<'a>(
             "gl" | "sc" | "acq_rel" | "acquire" | "release" | "u32"
         )
     });
+    // Asynchronous copies use the same memory as everything else here.
+    instruction.ignore(|name| matches!(name, "proxy" | "async" | "mbarrier_init"));
+    instruction.space();
     builder.emit(Action::Fence, &[], &[]);
+    Ok(())
+}
+
+/// A launch starts only once those before it have ended, so there is nothing to wait for or to allow.
+pub(super) fn grid_dependency<'a>(
+    _: &mut Builder<'a, '_>,
+    instruction: &mut Instruction<'a>,
+) -> Decoded {
+    instruction.choose(&[("wait", ()), ("launch_dependents", ())])
+}
+
+pub(super) fn elect<'a>(
+    builder: &mut Builder<'a, '_>,
+    instruction: &mut Instruction<'a>,
+) -> Decoded {
+    instruction.choose(&[("sync", ())])?;
+    let [results, members] = instruction.exactly()?;
+    let members = builder.source(members, Type::U32)?;
+    let outputs = builder.destination_pair(results)?;
+    builder.emit(Action::Collective(Collective::Elect), &[members], &outputs);
     Ok(())
 }
 

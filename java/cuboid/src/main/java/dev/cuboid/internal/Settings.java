@@ -95,6 +95,11 @@ public final class Settings {
     return choice("cuboid.emulator.races", List.of("warn", "fail", "off"));
   }
 
+  /** The emulated GPU's compute capability: 90 for an H100's 9.0, or 75 for a T4's 7.5. */
+  public static int emulatorCapability() {
+    return choice("cuboid.emulator.capability", List.of("9.0", "7.5")) == 0 ? 90 : 75;
+  }
+
   /** The position of a setting's value among the possible ones, of which the first is the default. */
   private static int choice(String name, List<String> possible) {
     String text = System.getProperty(name, possible.get(0)).strip();

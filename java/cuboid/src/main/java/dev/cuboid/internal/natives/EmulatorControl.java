@@ -28,7 +28,8 @@ public enum EmulatorControl {
   GRAPHS(15),
   REGISTRATION_LIMIT(16),
   REFUSED_REGISTRATIONS(17),
-  RACES(18);
+  RACES(18),
+  CAPABILITY(19);
 
   private static final int FIRST_LIMIT = 0x4355_0000;
 
@@ -42,6 +43,7 @@ public enum EmulatorControl {
   static Map<EmulatorControl, Long> fromSettings() {
     Map<EmulatorControl, Long> values = new EnumMap<>(EmulatorControl.class);
     values.put(DEVICES, (long) Settings.emulatorDevices());
+    values.put(CAPABILITY, (long) Settings.emulatorCapability());
     values.put(MEMORY, Settings.emulatorMemoryBytes());
     values.put(CHECK_PADDING, Settings.emulatorChecksPadding() ? 1L : 0L);
     values.put(RACES, (long) Settings.emulatorRaceCheck());

@@ -1,5 +1,15 @@
 package dev.cuboid.tests.driver;
 
+import static dev.cuboid.jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
+import static dev.cuboid.jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
+import static dev.cuboid.jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR;
+import static dev.cuboid.jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
+import static dev.cuboid.jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR;
+import static dev.cuboid.jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR;
+import java.util.List;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSynchronize;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDeviceGetAttribute;
 import static dev.cuboid.jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_FILE_NOT_FOUND;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_INVALID_HANDLE;
@@ -20,6 +30,7 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleUnload;
 import static dev.cuboid.tests.support.ResultCodes.assertCode;
 import static dev.cuboid.tests.support.ResultCodes.gives;
 import static dev.cuboid.tests.support.ResultCodes.ok;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.driver.CUfunction;
@@ -96,6 +107,34 @@ class LaunchResultCodesTest {
         gives(CUDA_SUCCESS, "more, once asked for", () -> launch(nothing, 1, 1, 1, 65536)));
   }
 
+  /** The rows are from the table of compute capabilities in NVIDIA's programming guide. */
+  @Test
+  void theLimitsAreThoseOfTheCapabilityThatIsReported() {
+    int capability =
+        10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
+            + attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    List<Integer> expected =
+        switch (capability) {
+          case 75 -> List.of(64 << 10, 64 << 10, 1024, 16);
+          case 90 -> List.of(227 << 10, 228 << 10, 2048, 32);
+          default -> abort("no row for capability " + capability);
+        };
+    assertEquals(
+        expected,
+        List.of(
+            attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+            attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
+            attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
+            attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR)));
+
+    CUfunction nothing = kernels.function("nothing");
+    int most = expected.get(0);
+    assertCode(INVALID, cuFuncSetAttribute(nothing, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, most + 1));
+    ok(cuFuncSetAttribute(nothing, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, most));
+    ok(launch(nothing, 1, 1, 1, most));
+    ok(cuCtxSynchronize());
+  }
+
   @Test
   void aKernelIsRefusedInAnotherContext() {
     CUstream own = gpu.stream(0);
@@ -103,6 +142,12 @@ class LaunchResultCodesTest {
       ok(kernels.launch("nothing", 1, own));
       assertCode(CUDA_ERROR_INVALID_HANDLE, kernels.launch("nothing", 1, other.stream(0)));
     }
+  }
+
+  private int attribute(int attribute) {
+    int[] value = {-1};
+    ok(cuDeviceGetAttribute(value, attribute, gpu.device));
+    return value[0];
   }
 
   private static int load(String text) {

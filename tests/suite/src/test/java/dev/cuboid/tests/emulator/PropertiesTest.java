@@ -1,5 +1,9 @@
 package dev.cuboid.tests.emulator;
 
+import static dev.cuboid.jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
+import static dev.cuboid.jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
+import static dev.cuboid.jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDeviceGetAttribute;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuDeviceGet;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuDeviceGetCount;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuDeviceTotalMem;
@@ -20,6 +24,12 @@ class PropertiesTest {
   @Test
   void devicesAndMemory() throws Exception {
     assertPrints("4 devices of 67108864 bytes", "devices=4", "memoryMiB=64");
+  }
+
+  @Test
+  void theCapabilityBringsItsOwnLimits() throws Exception {
+    assertPrints("capability 9.0 with 227 KiB");
+    assertPrints("capability 7.5 with 64 KiB", "capability=7.5");
   }
 
   @Test
@@ -55,6 +65,13 @@ class PropertiesTest {
       cuDeviceGet(device, 0);
       cuDeviceTotalMem(bytes, device);
       System.out.println(count[0] + " devices of " + bytes[0] + " bytes");
+      int[] major = {-1};
+      int[] minor = {-1};
+      int[] shared = {-1};
+      cuDeviceGetAttribute(major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
+      cuDeviceGetAttribute(minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
+      cuDeviceGetAttribute(shared, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, device);
+      System.out.printf("capability %d.%d with %d KiB%n", major[0], minor[0], shared[0] >> 10);
     }
   }
 }

@@ -42,6 +42,7 @@ class CooperationTest {
     check("transposed", i -> in[i - i % BLOCK + i % 16 * 16 + i % BLOCK / 16]);
     check("bitonicSort", i -> group(i, BLOCK).sorted().toArray()[i % BLOCK]);
     check("namedBarrier", i -> i % BLOCK < 128 ? 0 : in[i - 128]);
+    check("bulkCopy", i -> in[i ^ (BLOCK - 1)]);
     check(
         "barrierVotes",
         i ->

@@ -61,6 +61,34 @@ KERNEL(namedBarrier) {
   }
 }
 
+// The first thread fetches the block's inputs, and the others wait for them at a barrier in memory.
+KERNEL(bulkCopy) {
+  __shared__ __align__(16) int fetched[256];
+#if __CUDA_ARCH__ >= 900
+  __shared__ unsigned long long barrier;
+  unsigned at = __cvta_generic_to_shared(&barrier), to = __cvta_generic_to_shared(fetched);
+  if (threadIdx.x == 0) {
+    asm volatile("mbarrier.init.shared.b64 [%0], 1; fence.proxy.async;" ::"r"(at) : "memory");
+  }
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    asm volatile(
+        "mbarrier.arrive.expect_tx.shared.b64 _, [%0], 1024;"
+        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%1], [%2], 1024, [%0];"
+        ::"r"(at), "r"(to), "l"(__cvta_generic_to_global(in + INDEX)) : "memory");
+  }
+  for (int done = 0; !done;) {
+    asm volatile(
+        "{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], 0; selp.b32 %0, 1, 0, p; }"
+        : "=r"(done) : "r"(at) : "memory");
+  }
+#else
+  fetched[threadIdx.x] = in[INDEX];
+  __syncthreads();
+#endif
+  out[INDEX] = fetched[255 - threadIdx.x];
+}
+
 KERNEL(warpScan) {
   int sum = in[INDEX];
   for (int step = 1; step < 32; step *= 2) {
