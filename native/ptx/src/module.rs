@@ -31,6 +31,7 @@ pub struct Kernel {
     /// The limit that `__launch_bounds__` sets.
     pub max_threads: Option<u32>,
     pub required_block: Option<[u32; 3]>,
+    pub uses_texture_reference: bool,
 }
 
 /// Where an argument lies among a launch's parameter bytes.

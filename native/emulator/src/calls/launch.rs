@@ -78,6 +78,16 @@ fn submit(
         let detail = "the kernel and the stream belong to different contexts";
         return Err(Error::new(CUDA_ERROR_INVALID_HANDLE, detail));
     }
+    if target.capturing && launch.kernel().uses_texture_reference {
+        let name = &launch.kernel().name;
+        let detail = format!(
+            "{name} uses a texture reference, so it cannot be captured. Use a texture object"
+        );
+        let code = driver
+            .spoil_capture(target, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED)
+            .code;
+        return Err(Error::new(code, detail));
+    }
     driver.submit(target, Operation::Kernel(launch.into()))
 }
 

@@ -129,6 +129,10 @@ impl KernelLaunch {
         })
     }
 
+    pub fn kernel(&self) -> &ptx::Kernel {
+        &self.code.kernels()[self.index]
+    }
+
     pub fn parameter_pointers(&self) -> *mut *mut c_void {
         self.parameter_pointers.as_ptr().cast_mut().cast()
     }
@@ -137,7 +141,7 @@ impl KernelLaunch {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
         if Locked::acquire().modules.get(self.module).is_err() {
-            let name = &self.code.kernels()[self.index].name;
+            let name = &self.kernel().name;
             let detail = format!("a graph launched {name} after its module was unloaded");
             return Err(Error::new(CUDA_ERROR_LAUNCH_FAILED, detail));
         }

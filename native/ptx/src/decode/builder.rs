@@ -5,6 +5,7 @@ use super::link::Linker;
 use super::modifiers::Instruction;
 use super::scopes::{Label, Scopes};
 use super::{Decoded, Symbol, instructions, invalid};
+use crate::Handle;
 use crate::lanes::{RowFunction, vectorized};
 use crate::program::{Action, FUNCTION_POINTER_BASE, Op, Origin, Register, Source, Special};
 use crate::syntax::Operand;
@@ -140,7 +141,11 @@ impl<'a> Builder<'a, '_> {
                 self.linker.address_taken.insert(index);
                 self.constant(FUNCTION_POINTER_BASE + index as u64)
             }
-            Symbol::Image(handle) => self.constant(handle.to_bits()),
+            Symbol::TextureReference(index) => {
+                self.uses.texture_reference = true;
+                self.constant(Handle::Reference(index).to_bits())
+            }
+            Symbol::SurfaceReference(index) => self.constant(Handle::Reference(index).to_bits()),
         })
     }
 

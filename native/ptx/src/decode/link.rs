@@ -7,7 +7,7 @@ use super::function::{self, Uses};
 use crate::lanes::Row;
 use crate::program::{Datum, Entry, FUNCTION_POINTER_BASE, Initializer, MAX_SHARED_BYTES};
 use crate::syntax::{Declaration, File, Function, Linkage, Operand, Storage};
-use crate::{Handle, Kernel, LoadError, Module, Variable};
+use crate::{Kernel, LoadError, Module, Variable};
 
 /// A module under construction, and what the decoders of its functions share.
 #[derive(Default)]
@@ -108,10 +108,13 @@ impl<'a> Linker<'a> {
     pub fn allocate(&mut self, declaration: &Declaration<'_>) -> Result<Symbol, LoadError> {
         let module = &mut self.module;
         let name = declaration.name.to_owned();
-        let reference = |names, name| Symbol::Image(Handle::Reference(append(names, name)));
         Ok(match declaration.storage {
-            Storage::Texture => reference(&mut module.texture_references, name),
-            Storage::Surface => reference(&mut module.surface_references, name),
+            Storage::Texture => {
+                Symbol::TextureReference(append(&mut module.texture_references, name))
+            }
+            Storage::Surface => {
+                Symbol::SurfaceReference(append(&mut module.surface_references, name))
+            }
             Storage::Shared if declaration.linkage == Linkage::Extern => {
                 self.dynamic_shared_align = self.dynamic_shared_align.max(declaration.align);
                 Symbol::DynamicShared
@@ -191,22 +194,20 @@ impl<'a> Linker<'a> {
         *entry.or_insert_with(|| append(names, name.replace("\\\\", "\\")) as u32)
     }
 
-    /// The shared variables of a kernel and of all that it may call.
-    fn reachable_shared(&self, kernel: usize, uses: &[Uses]) -> BTreeSet<usize> {
-        let mut shared = BTreeSet::new();
+    /// The uses of a kernel and of all that it may call.
+    fn reachable<'u>(&self, kernel: usize, uses: &'u [Uses]) -> Vec<&'u Uses> {
         let mut seen = BTreeSet::new();
         let mut pending = vec![kernel];
         while let Some(function) = pending.pop() {
             if seen.insert(function) {
                 let uses = &uses[function];
-                shared.extend(&uses.shared);
                 pending.extend(&uses.callees);
                 if uses.calls_through_pointer {
                     pending.extend(&self.address_taken);
                 }
             }
         }
-        shared
+        seen.into_iter().map(|function| &uses[function]).collect()
     }
 
     fn add_kernel(
@@ -217,7 +218,8 @@ impl<'a> Linker<'a> {
     ) -> Result<(), LoadError> {
         let mut shared_offsets = BTreeMap::new();
         let mut shared_bytes = 0_usize;
-        for variable in self.reachable_shared(index, uses) {
+        let reachable = self.reachable(index, uses);
+        for &variable in BTreeSet::from_iter(reachable.iter().flat_map(|it| &it.shared)) {
             let (size, align) = self.shared[variable];
             let offset = shared_bytes.next_multiple_of(align);
             shared_offsets.insert(variable, offset as u64);
@@ -238,6 +240,7 @@ impl<'a> Linker<'a> {
             registers: function.registers.clamp(8, 255),
             max_threads: source.max_block.map(threads),
             required_block: source.required_block,
+            uses_texture_reference: reachable.iter().any(|it| it.texture_reference),
         });
         let align = self.dynamic_shared_align.max(16);
         self.module.program.entries.push(Entry {

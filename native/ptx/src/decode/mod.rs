@@ -34,6 +34,6 @@ enum Symbol {
     Frame(crate::Parameter),
     KernelParameter(usize),
     Function(usize),
-    /// A texture or surface reference.
-    Image(crate::Handle),
+    TextureReference(usize),
+    SurfaceReference(usize),
 }

@@ -1,5 +1,10 @@
 package dev.cuboid.tests.driver;
 
+import static dev.cuboid.jcuda.driver.JCudaDriver.CU_TRSA_OVERRIDE_FORMAT;
+import dev.cuboid.jcuda.driver.CUtexref;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSynchronize;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleGetTexRef;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuTexRefSetArray;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_CAPTURED_EVENT;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_ILLEGAL_STATE;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
@@ -83,6 +88,21 @@ class CaptureRulesTest {
     ok(cuGraphLaunch(executable, stream));
     assertArrayEquals(new int[] {7, 11, 10, 11}, gpu.download(cells, 4));
     ok(cuGraphExecDestroy(executable));
+  }
+
+  @Test
+  void aKernelThatUsesATextureReferenceIsRefused() {
+    var kernels = new TinyKernels();
+    var reference = new CUtexref();
+    ok(cuModuleGetTexRef(reference, kernels.module, "image"));
+    ok(cuTexRefSetArray(reference, gpu.array(4, 4, 0, 0), CU_TRSA_OVERRIDE_FORMAT));
+    ok(kernels.launch("fetch", 1, stream, Pointer.to(cells)));
+    ok(cuStreamBeginCapture(stream, RELAXED));
+    int launch = kernels.launch("fetch", 1, stream, Pointer.to(cells));
+    int end = cuStreamEndCapture(stream, new CUgraph());
+
+    assertCode(UNSUPPORTED, launch);
+    assertCode(CUDA_ERROR_STREAM_CAPTURE_INVALIDATED, end);
   }
 
   @Test
