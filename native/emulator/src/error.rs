@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use cuboid_sys::*;
 
-pub type Result<T = ()> = std::result::Result<T, Error>;
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
 /// A result code, with what the emulator knows beyond it.
 #[derive(Clone, Debug)]

@@ -23,7 +23,8 @@ pub struct Launch<'a> {
     pub workers: usize,
 }
 
-/// The memory and the images that a kernel can reach. Answers are cached for the launch.
+/// The memory and the images that a kernel can reach. Answers are cached for the launch, or until
+/// some kernel calls `free`.
 pub trait Device: Sync {
     /// The allocation that holds `address`, or else one that it narrowly misses, to name in a fault.
     fn allocation(&self, address: u64) -> Option<Allocation>;
@@ -33,6 +34,12 @@ pub trait Device: Sync {
 
     /// The surface behind a handle, unless it is destroyed or unbound.
     fn surface(&self, handle: Handle) -> Option<Image>;
+
+    /// The address of new memory for a kernel's `malloc`, unless there is no room.
+    fn malloc(&self, size: u64) -> Option<u64>;
+
+    /// Serves a kernel's `free`, or says what is wrong with the address, as in "has been freed".
+    fn free(&self, address: u64) -> Result<(), &'static str>;
 
     /// Receives the text of one `printf` or failed `assert`.
     fn print(&self, text: &[u8]);

@@ -45,6 +45,8 @@ pub enum FaultKind {
     StackOverflow,
     /// A call through a pointer that is not a function of that signature.
     InvalidCall,
+    /// A `free` of what `malloc` did not return, or of what is freed already.
+    InvalidFree,
     InvalidLaunch,
     OutOfResources,
 }

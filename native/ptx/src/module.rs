@@ -32,6 +32,8 @@ pub struct Kernel {
     pub max_threads: Option<u32>,
     pub required_block: Option<[u32; 3]>,
     pub uses_texture_reference: bool,
+    /// Whether it may call `malloc` or `free`.
+    pub uses_heap: bool,
 }
 
 /// Where an argument lies among a launch's parameter bytes.

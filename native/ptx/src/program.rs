@@ -148,6 +148,10 @@ pub enum Action {
     Print,
     /// Takes the addresses of a condition and a file name, a line, and a function name's address.
     AssertionFailed,
+    /// Takes a size.
+    Malloc,
+    /// Takes an address.
+    Free,
     Return,
     Exit,
     Trap,

@@ -81,8 +81,8 @@ fn what_is_not_emulated_is_refused_by_name_and_line() {
             "unsupported instruction add.novel.u32",
         ),
         (
-            "call malloc;",
-            "call: the function malloc is neither defined nor emulated",
+            "call cudaLaunchDevice;",
+            "call: the function cudaLaunchDevice is neither defined nor emulated",
         ),
         (
             "add.u32 %r8, %r1, 1;",

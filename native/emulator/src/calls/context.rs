@@ -3,6 +3,7 @@
 use super::control;
 use super::prelude::*;
 use crate::state::context::STACK;
+use crate::state::heap::DEFAULT_HEAP_BYTES;
 
 fn check_flags(flags: u32) -> Result {
     ensure!(flags & !CU_CTX_FLAGS_MASK == 0 && (flags & CU_CTX_SCHED_MASK).count_ones() <= 1);
@@ -198,7 +199,8 @@ pub fn cuCtxSynchronize_v2(driver: &mut Locked, id: Id<Context>) -> Result {
 fn default_limit(model: hardware::Model, limit: CUlimit) -> Result<usize> {
     Ok(match limit {
         CU_LIMIT_STACK_SIZE => 1024,
-        CU_LIMIT_PRINTF_FIFO_SIZE | CU_LIMIT_MALLOC_HEAP_SIZE => 8 << 20,
+        CU_LIMIT_PRINTF_FIFO_SIZE => 8 << 20,
+        CU_LIMIT_MALLOC_HEAP_SIZE => DEFAULT_HEAP_BYTES,
         CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT => 2048,
         CU_LIMIT_MAX_L2_FETCH_GRANULARITY => 64,
         CU_LIMIT_PERSISTING_L2_CACHE_SIZE => 0,
@@ -223,6 +225,10 @@ pub fn cuCtxSetLimit(driver: &mut Locked, limit: CUlimit, value: usize) -> Resul
     let model = driver.settings.model;
     let life = driver.current_life()?;
     default_limit(model, limit)?;
+    ensure!(
+        limit != CU_LIMIT_MALLOC_HEAP_SIZE || life.heap.is_none(),
+        "the heap's size is fixed once a kernel that uses malloc or free has been launched"
+    );
     life.limits.insert(limit, value);
     Ok(())
 }

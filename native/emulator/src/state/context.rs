@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use cuboid_sys::*;
 
+use super::heap::Heap;
 use super::memory::Owner;
 use super::stream::Stream;
 use super::{Driver, Id, Locked};
@@ -32,6 +33,8 @@ pub struct Life {
     /// After a kernel fault, the answer to every call.
     pub fault: Option<Error>,
     pub limits: HashMap<CUlimit, usize>,
+    /// Present once a kernel that may call `malloc` has been launched.
+    pub heap: Option<Heap>,
     pub cache_config: CUfunc_cache,
     pub peers: Vec<Id<Context>>,
     pub legacy_stream: Option<Id<Stream>>,

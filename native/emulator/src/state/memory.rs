@@ -33,6 +33,8 @@ pub enum Kind {
     Array,
     /// A module's global or constant.
     Variable,
+    /// All that the kernels of a context can `malloc`.
+    Heap,
     Pinned,
     /// The application's own memory.
     Registered,
@@ -135,11 +137,17 @@ impl Block {
     fn poison(&self) {
         let head = self.size().min(POISONED_END);
         let tail = (self.size() - head).min(POISONED_END);
-        // SAFETY: both ranges lie in the block's own mapping, whose address nobody has been told.
-        unsafe {
-            (self.start as *mut u8).write_bytes(POISON, head);
-            (self.end() as *mut u8).sub(tail).write_bytes(POISON, tail);
-        }
+        self.poison_range(self.start, head);
+        self.poison_range(self.end() - tail as u64, tail);
+    }
+
+    /// Poisons a part of the block that the application may not use yet.
+    pub fn poison_range(&self, start: u64, length: usize) {
+        assert!(
+            self.mapping.is_some() && self.start <= start && start + length as u64 <= self.end()
+        );
+        // SAFETY: the range lies in the block's own mapping, into which no Rust reference points.
+        unsafe { (start as *mut u8).write_bytes(POISON, length) };
     }
 
     /// Gives the RAM back and keeps the addresses.
@@ -221,6 +229,10 @@ impl AddressSpace {
             return Ok(None);
         };
         ensure!(!block.is_freed(), "{block} has been freed");
+        ensure!(
+            block.kind() != Kind::Heap,
+            "only kernels can use what a kernel's malloc returns"
+        );
         let offset = address - block.start;
         ensure!(
             end <= block.end(),

@@ -4,6 +4,7 @@ pub mod array;
 pub mod capture;
 pub mod context;
 pub mod graph;
+pub mod heap;
 pub mod jit_log;
 pub mod memory;
 pub mod module;

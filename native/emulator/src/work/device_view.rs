@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::kernel::KernelLaunch;
 use crate::error::invalid;
-use crate::state::memory::Block;
+use crate::state::memory::{Block, Kind};
 use crate::state::texture::{Resource, sampled};
 use crate::state::{Driver, Id, Locked};
 
@@ -83,6 +83,8 @@ impl ptx::Device for DeviceView<'_> {
             allocation.label +=
                 &format!(" (another context's, on device {device}, with no peer access)");
             allocation.size = 0;
+        } else if block.kind() == Kind::Heap && !allocation.freed {
+            allocation = driver.heap(block.owner.context)?.nearest(address)?;
         }
         let mut held = self.held.lock();
         if !held.iter().any(|it| Arc::ptr_eq(it, &block)) {
@@ -116,6 +118,16 @@ impl ptx::Device for DeviceView<'_> {
             Handle::Reference(index) => *self.launch.surfaces.get(index)?,
         };
         self.image(driver, array.map(Resource::Array))
+    }
+
+    fn malloc(&self, size: u64) -> Option<u64> {
+        Locked::acquire().heap(self.launch.context)?.allocate(size)
+    }
+
+    fn free(&self, address: u64) -> Result<(), &'static str> {
+        let driver = &mut Locked::acquire();
+        let heap = driver.heap(self.launch.context);
+        heap.ok_or("did not come from malloc")?.free(address)
     }
 
     fn print(&self, text: &[u8]) {

@@ -95,13 +95,17 @@ impl Geometry {
 impl KernelLaunch {
     /// `parameters` are laid out as the kernel declares them.
     pub fn new(
-        driver: &Driver,
+        driver: &mut Driver,
         id: Id<Function>,
         geometry: Geometry,
         parameters: Vec<u8>,
     ) -> Result<Self> {
         let function = driver.functions.get(id)?;
         geometry.check(function)?;
+        if function.kernel().uses_heap {
+            driver.prepare_heap(driver.modules.get(function.module)?.context)?;
+        }
+        let function = driver.functions.get(id)?;
         let module = driver.modules.get(function.module)?;
         let offsets = function.kernel().parameters.iter().map(|it| it.offset);
         let textures = module
@@ -171,7 +175,9 @@ fn code_of(kind: &FaultKind) -> CUresult {
         OutOfBounds | Freed | Padding | InvalidTexture => CUDA_ERROR_ILLEGAL_ADDRESS,
         Misaligned => CUDA_ERROR_MISALIGNED_ADDRESS,
         Assert => CUDA_ERROR_ASSERT,
-        Trap | Deadlock | Race | Cancelled | InvalidLaunch => CUDA_ERROR_LAUNCH_FAILED,
+        Trap | Deadlock | Race | InvalidFree | Cancelled | InvalidLaunch => {
+            CUDA_ERROR_LAUNCH_FAILED
+        }
         StackOverflow => CUDA_ERROR_HARDWARE_STACK_ERROR,
         InvalidCall => CUDA_ERROR_INVALID_PC,
         OutOfResources => CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,

@@ -24,6 +24,7 @@ pub struct Uses {
     pub callees: BTreeSet<usize>,
     pub calls_through_pointer: bool,
     pub texture_reference: bool,
+    pub heap: bool,
 }
 
 impl Uses {

@@ -241,6 +241,7 @@ impl<'a> Linker<'a> {
             max_threads: source.max_block.map(threads),
             required_block: source.required_block,
             uses_texture_reference: reachable.iter().any(|it| it.texture_reference),
+            uses_heap: reachable.iter().any(|it| it.heap),
         });
         let align = self.dynamic_shared_align.max(16);
         self.module.program.entries.push(Entry {

@@ -112,6 +112,8 @@ impl Interpreter<'_, '_> {
                     self.extent(op, surface, axis, &mut results[0])?
                 }
                 Action::Print => self.print(op, &mut results[0])?,
+                Action::Malloc => self.malloc(op, &mut results[0]),
+                Action::Free => self.free(op)?,
                 Action::AssertionFailed => return Err(self.assertion_failed(op)?),
                 Action::Trap => {
                     return Err(self.in_first_lane(FaultKind::Trap, "the kernel trapped".into()));

@@ -5,9 +5,9 @@
 
 use std::sync::atomic::{Ordering, fence};
 
-use super::Outcome;
 use super::interpret::{Interpreter, Results};
 use super::races::Effect;
+use super::{Outcome, heap};
 use crate::host;
 use crate::lanes::{LaneFunction, Mask, Row, lanes};
 use crate::program::{Access, Op};
@@ -18,7 +18,10 @@ const CACHED_ALLOCATIONS: usize = 32;
 
 /// The live allocations that a worker has touched.
 #[derive(Default)]
-pub struct AllocationCache(Vec<Allocation>);
+pub struct AllocationCache {
+    allocations: Vec<Allocation>,
+    heap_generation: u64,
+}
 
 /// Addresses that are all valid, and the amount to add for their host addresses.
 #[derive(Clone, Copy, Default)]
@@ -262,7 +265,14 @@ impl Interpreter<'_, '_> {
     /// The live allocation that holds `address`.
     fn allocation(&mut self, address: u64, request: Request) -> Outcome<&Allocation> {
         let grid = self.context.grid;
-        let cache = &mut self.context.caches.allocations.0;
+        let AllocationCache {
+            allocations: cache,
+            heap_generation,
+        } = &mut self.context.caches.allocations;
+        if *heap_generation != heap::generation() {
+            *heap_generation = heap::generation();
+            cache.clear();
+        }
         if let Some(index) = cache.iter().position(|it| it.contains(address)) {
             return Ok(&cache[index]);
         }

@@ -4,6 +4,7 @@ mod block;
 mod call;
 mod collective;
 mod grid;
+mod heap;
 mod images;
 mod interpret;
 mod memory;

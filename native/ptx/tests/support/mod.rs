@@ -111,6 +111,14 @@ impl Device for Rig {
         None
     }
 
+    fn malloc(&self, _: u64) -> Option<u64> {
+        None
+    }
+
+    fn free(&self, _: u64) -> Result<(), &'static str> {
+        Err("did not come from malloc")
+    }
+
     fn print(&self, text: &[u8]) {
         self.printed.lock().unwrap().extend(text);
     }

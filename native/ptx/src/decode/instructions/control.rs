@@ -128,6 +128,8 @@ fn frame_access(builder: &mut Builder<'_, '_>, place: Parameter) -> (Source, Acc
 fn system_call(builder: &mut Builder<'_, '_>, name: &str, call: &Call) -> Decoded {
     let action = match (name, call.arguments.len(), call.results.len()) {
         ("vprintf", 2, 0 | 1) => Action::Print,
+        ("malloc", 1, 1) => Action::Malloc,
+        ("free", 1, 0) => Action::Free,
         ("__assertfail", 5, 0) => Action::AssertionFailed,
         _ => {
             return invalid(format!(
@@ -135,6 +137,7 @@ fn system_call(builder: &mut Builder<'_, '_>, name: &str, call: &Call) -> Decode
             ));
         }
     };
+    builder.uses.heap |= matches!(action, Action::Malloc | Action::Free);
     let mut inputs = Vec::new();
     for &argument in &call.arguments {
         let (base, access) = frame_access(builder, argument);
