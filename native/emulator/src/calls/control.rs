@@ -30,6 +30,7 @@ const REGISTRATION_LIMIT: CUlimit = FIRST + 16;
 const REFUSED_REGISTRATIONS: CUlimit = FIRST + 17;
 const RACES: CUlimit = FIRST + 18;
 const CAPABILITY: CUlimit = FIRST + 19;
+const POOLS: CUlimit = FIRST + 20;
 
 /// In the order of `Emulator.RaceCheck`.
 const RACE_CHECKS: [RaceCheck; 3] = [RaceCheck::Warn, RaceCheck::Fail, RaceCheck::Off];
@@ -51,7 +52,16 @@ pub(super) fn get(driver: &Locked, control: CUlimit) -> Result<usize> {
         PINNED_BYTES => blocks(&[Kind::Pinned, Kind::Registered])
             .map(|it| it.size())
             .sum(),
-        ALLOCATIONS => blocks(&[Kind::Device, Kind::Managed]).count(),
+        ALLOCATIONS => driver
+            .memory
+            .live()
+            .filter(|it| it.kind().is_device_allocation())
+            .count(),
+        POOLS => driver
+            .pools
+            .values()
+            .filter(|it| !it.is_default && !it.destroyed)
+            .count(),
         ARRAYS => driver.arrays.count(),
         STREAMS => driver.streams.values().filter(|it| !it.built_in).count(),
         EVENTS => driver.events.count(),

@@ -64,9 +64,7 @@ pub fn cuMemFree_v2(driver: &mut Locked, address: CUdeviceptr) -> Result {
     if address == 0 {
         return Ok(());
     }
-    let block = driver
-        .memory
-        .starting_at(address, &[Kind::Device, Kind::Managed])?;
+    let block = driver.memory.device_allocation(address)?;
     driver.free(&block)
 }
 

@@ -22,6 +22,7 @@ pub mod launch;
 pub mod memory;
 pub mod module;
 pub mod pointer;
+pub mod pool;
 pub mod stream;
 pub mod texture_object;
 pub mod texture_reference;

@@ -82,9 +82,11 @@ fn write_attribute(
         CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE
         | CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE
         | CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE => narrow.write(0),
-        CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES | CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => {
-            wide.write(0)
-        }
+        CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES => wide.write(0),
+        CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => wide.write(match block.kind() {
+            Kind::Pooled(pool) => pool.number() as u64,
+            _ => 0,
+        }),
         CU_POINTER_ATTRIBUTE_P2P_TOKENS => Err(not_emulated("peer-to-peer tokens")),
         _ => Err(CUDA_ERROR_INVALID_VALUE.into()),
     }

@@ -11,7 +11,7 @@ use super::heap::Heap;
 use super::memory::Owner;
 use super::stream::Stream;
 use super::{Driver, Id, Locked};
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result, ensure, require};
 use crate::work::TaskId;
 
 thread_local! {
@@ -55,6 +55,15 @@ impl Driver {
         let index = usize::try_from(device).unwrap_or(usize::MAX);
         require(index < self.settings.devices, CUDA_ERROR_INVALID_DEVICE)?;
         Ok(index)
+    }
+
+    /// The device that a location names.
+    pub fn device_at(&self, location: CUmemLocation) -> Result<usize> {
+        ensure!(
+            location.type_ == CU_MEM_LOCATION_TYPE_DEVICE,
+            "the location is no device"
+        );
+        self.device(location.id)
     }
 
     /// A context, alive or not.

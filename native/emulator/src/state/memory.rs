@@ -9,6 +9,7 @@ use cuboid_sys::*;
 use memmap2::{MmapOptions, MmapRaw};
 
 use super::context::Context;
+use super::pool::Pool;
 use super::{Id, Locked};
 use crate::error::{Error, Result, ensure, invalid};
 use crate::hardware::ALIGNMENT;
@@ -30,6 +31,7 @@ const QUARANTINE_BYTES: usize = 16 << 30;
 pub enum Kind {
     Device,
     Managed,
+    Pooled(Id<Pool>),
     Array,
     /// A module's global or constant.
     Variable,
@@ -41,6 +43,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Whether `cuMemFree` frees it.
+    pub fn is_device_allocation(self) -> bool {
+        matches!(self, Self::Device | Self::Managed | Self::Pooled(_))
+    }
+
     pub fn is_host(self) -> bool {
         matches!(self, Self::Pinned | Self::Registered)
     }
@@ -88,6 +95,8 @@ pub struct Block {
     pub owner: Owner,
     pub serial: u64,
     freed: AtomicBool,
+    /// Whether its device counts it as free, which a free in stream order does ahead of time.
+    refunded: AtomicBool,
     mapping: Option<MmapRaw>,
 }
 
@@ -134,7 +143,7 @@ impl Block {
         self.mapping.as_ref().map_or(self.size(), MmapRaw::len)
     }
 
-    fn poison(&self) {
+    pub fn poison(&self) {
         let head = self.size().min(POISONED_END);
         let tail = (self.size() - head).min(POISONED_END);
         self.poison_range(self.start, head);
@@ -216,6 +225,15 @@ impl AddressSpace {
             "this call cannot free {block}"
         );
         Ok(block)
+    }
+
+    /// The live block that starts at an address, and that `cuMemFree` may free.
+    pub fn device_allocation(&self, address: u64) -> Result<Arc<Block>> {
+        let kind = self.locate(address, 0)?.kind();
+        self.starting_at(
+            address,
+            kind.is_device_allocation().then_some(kind).as_slice(),
+        )
     }
 
     /// The live block that holds a whole range, or none if the range is in pageable host memory.
@@ -307,10 +325,20 @@ impl AddressSpace {
             owner,
             serial: self.created,
             freed: AtomicBool::new(false),
+            refunded: AtomicBool::new(false),
             mapping,
         });
         self.blocks.insert(start, block.clone());
         block
+    }
+
+    /// Counts a block as free, and tells whether it was not already.
+    pub fn refund(&mut self, block: &Block) -> bool {
+        let is_due = !block.refunded.swap(true, Ordering::AcqRel);
+        if is_due {
+            self.used[block.owner.device] -= charge(&block.request);
+        }
+        is_due
     }
 
     pub fn free(&mut self, block: &Arc<Block>) {
@@ -322,7 +350,7 @@ impl AddressSpace {
             return;
         }
         block.discard_contents();
-        self.used[block.owner.device] -= charge(&block.request);
+        self.refund(block);
         self.quarantined_bytes += block.reserved();
         self.quarantine.push_back(block.clone());
         while (self.quarantine.len() > QUARANTINE_COUNT
@@ -365,15 +393,19 @@ impl Locked {
         Ok(block)
     }
 
-    /// Frees a block once the work that may use it is done.
+    /// Frees a block once the work that may use it is done. For a pool's memory, seeing to that is
+    /// the application's job.
     pub fn free(&mut self, block: &Arc<Block>) -> Result {
-        self.prepare_to_free(block.owner.context)?;
+        if !matches!(block.kind(), Kind::Pooled(_)) {
+            self.prepare_to_free(block.owner.context)?;
+        }
         if block.kind().is_host() {
             // Every context can reach host memory.
             let tasks = self.queue.tasks_of(None);
             self.wait_for(&tasks);
         }
         ensure!(!block.is_freed(), "another thread has freed {block}");
+        self.close_account(block)?;
         self.memory.free(block);
         Ok(())
     }

@@ -8,6 +8,7 @@ pub mod heap;
 pub mod jit_log;
 pub mod memory;
 pub mod module;
+pub mod pool;
 pub mod settings;
 pub mod stream;
 mod table;
@@ -31,6 +32,9 @@ pub struct Driver {
     pub primaries: [context::Primary; settings::MAX_DEVICES],
     pub contexts: Table<context::Context>,
     pub memory: memory::AddressSpace,
+    pub pools: Table<pool::Pool>,
+    /// What `cuDeviceSetMemPool` has made current on each device.
+    pub chosen_pools: [Option<Id<pool::Pool>>; settings::MAX_DEVICES],
     pub arrays: Table<array::Array>,
     pub modules: Table<module::Module>,
     pub functions: Table<module::Function>,

@@ -44,6 +44,15 @@ impl<'a> DeviceView<'a> {
 
     fn can_reach(&self, driver: &mut Driver, block: &Block) -> bool {
         let (own, owner) = (self.launch.context, block.owner.context);
+        if let Kind::Pooled(pool) = block.kind() {
+            let device = driver.context(own).map_or(0, |it| it.device);
+            // A pool is gone only when all its memory is about to be freed.
+            return driver
+                .pools
+                .get(pool)
+                .ok()
+                .is_none_or(|it| it.accessible[device]);
+        }
         own == owner
             || block.kind().is_visible_everywhere()
             || driver.life(own).is_ok_and(|it| it.peers.contains(&owner))
@@ -80,8 +89,12 @@ impl ptx::Device for DeviceView<'_> {
         };
         if !allocation.freed && !self.can_reach(driver, &block) {
             let device = block.owner.device;
-            allocation.label +=
-                &format!(" (another context's, on device {device}, with no peer access)");
+            allocation.label += &match block.kind() {
+                Kind::Pooled(_) => {
+                    format!(" (of a pool on device {device}, with no cuMemPoolSetAccess)")
+                }
+                _ => format!(" (another context's, on device {device}, with no peer access)"),
+            };
             allocation.size = 0;
         } else if block.kind() == Kind::Heap && !allocation.freed {
             allocation = driver.heap(block.owner.context)?.nearest(address)?;

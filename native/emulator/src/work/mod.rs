@@ -19,8 +19,9 @@ pub use queue::{Queue, TaskId};
 
 use crate::abi::Kept;
 use crate::error::Result;
-use crate::state::Id;
 use crate::state::context::Context;
+use crate::state::memory::Block;
+use crate::state::{Id, Locked};
 
 thread_local! {
     static INSIDE_HOST_FUNCTION: Cell<bool> = const { Cell::new(false) };
@@ -38,6 +39,10 @@ pub enum Operation {
     Copy(Arc<copy::BoxCopy>),
     Fill(Arc<fill::Fill>),
     Kernel(Arc<kernel::KernelLaunch>),
+    /// Poisons memory from a pool when its stream gets to it. What another stream wrote too early is
+    /// so lost, and memory that is only waiting its turn takes no RAM.
+    Allocate(Arc<Block>),
+    Free(Arc<Block>),
     Signal(Arc<signal::Signal>),
     HostFunction(Kept<CUDA_HOST_NODE_PARAMS>),
     Callback(Kept<(CUstreamCallback, CUstream, *mut c_void)>),
@@ -49,6 +54,8 @@ impl Operation {
             Self::Kernel(_) => CU_GRAPH_NODE_TYPE_KERNEL,
             Self::Copy(_) => CU_GRAPH_NODE_TYPE_MEMCPY,
             Self::Fill(_) => CU_GRAPH_NODE_TYPE_MEMSET,
+            Self::Allocate(_) => CU_GRAPH_NODE_TYPE_MEM_ALLOC,
+            Self::Free(_) => CU_GRAPH_NODE_TYPE_MEM_FREE,
             Self::Signal(_) => CU_GRAPH_NODE_TYPE_BATCH_MEM_OP,
             Self::HostFunction(_) | Self::Callback(_) => CU_GRAPH_NODE_TYPE_HOST,
             Self::Nothing | Self::Timestamp(_) => CU_GRAPH_NODE_TYPE_EMPTY,
@@ -65,12 +72,17 @@ impl Operation {
         matches!(self, Self::HostFunction(_) | Self::Callback(_))
     }
 
-    /// Runs the operation. After a fault, which `status` gives, only stream callbacks still run.
+    /// Runs the operation. After a fault, which `status` gives, only stream callbacks and frees
+    /// still run.
     fn run(&self, context: Id<Context>, status: CUresult) -> Result {
         match self {
             Self::Callback(Kept((Some(callback), stream, data))) => {
                 // SAFETY: the application gave us this function to call with these arguments.
                 call_back(|| unsafe { callback(*stream, status, *data) })
+            }
+            Self::Free(block) => {
+                Locked::acquire().memory.free(block);
+                Ok(())
             }
             _ if status != CUDA_SUCCESS => Ok(()),
             Self::HostFunction(Kept(CUDA_HOST_NODE_PARAMS {
@@ -82,6 +94,12 @@ impl Operation {
             }
             Self::Timestamp(time) => {
                 time.get_or_init(Instant::now);
+                Ok(())
+            }
+            Self::Allocate(block) => {
+                if !block.is_freed() {
+                    block.poison();
+                }
                 Ok(())
             }
             Self::Kernel(launch) => launch.run(),

@@ -38,6 +38,7 @@ public final class Emulator {
 
     private Resources() {
       COUNTERS.forEach(counter -> counts.put(counter, get(counter)));
+      counts.put(EmulatorControl.POOLS, get(EmulatorControl.POOLS));
     }
 
     /** Returns the number of active contexts, primary and created. */
@@ -55,7 +56,7 @@ public final class Emulator {
       return count(EmulatorControl.PINNED_BYTES);
     }
 
-    /** Returns the number of allocations of device and managed memory. */
+    /** Returns the number of allocations of device and managed memory, those from pools included. */
     public long allocations() {
       return count(EmulatorControl.ALLOCATIONS);
     }
@@ -88,6 +89,11 @@ public final class Emulator {
     /** Returns the number of graphs and executable graphs. */
     public long graphs() {
       return count(EmulatorControl.GRAPHS);
+    }
+
+    /** Returns the number of memory pools, apart from the devices' default ones. */
+    public long pools() {
+      return count(EmulatorControl.POOLS);
     }
 
     /** Returns whether every count is zero. */

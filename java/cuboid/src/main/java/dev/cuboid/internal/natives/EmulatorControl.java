@@ -29,7 +29,8 @@ public enum EmulatorControl {
   REGISTRATION_LIMIT(16),
   REFUSED_REGISTRATIONS(17),
   RACES(18),
-  CAPABILITY(19);
+  CAPABILITY(19),
+  POOLS(20);
 
   private static final int FIRST_LIMIT = 0x4355_0000;
 

@@ -1,5 +1,14 @@
 package dev.cuboid.tests.emulator;
 
+import static dev.cuboid.jcuda.driver.CUmemAccess_flags.CU_MEM_ACCESS_FLAGS_PROT_NONE;
+import static dev.cuboid.jcuda.driver.CUmemAccess_flags.CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+import static dev.cuboid.jcuda.driver.CUmemLocationType.CU_MEM_LOCATION_TYPE_DEVICE;
+import dev.cuboid.jcuda.driver.CUmemAccessDesc;
+import dev.cuboid.jcuda.driver.CUmemLocation;
+import dev.cuboid.jcuda.driver.CUmemoryPool;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDeviceGetDefaultMemPool;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemAllocAsync;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemPoolSetAccess;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_ILLEGAL_ADDRESS;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_INVALID_DEVICE;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_OUT_OF_MEMORY;
@@ -65,6 +74,31 @@ class SeveralDevicesTest {
       ok(cuMemFree(most));
       ok(more.getAsInt());
     }
+  }
+
+  @Test
+  void aKernelReachesAnotherDevicesPoolOnlyWhileThePoolAllowsIt() {
+    var pool = new CUmemoryPool();
+    var far = new CUdeviceptr();
+    ok(cuDeviceGetDefaultMemPool(pool, first.device));
+    ok(cuMemAllocAsync(far, 8, null));
+    ok(cuCtxSynchronize());
+    var onSecond = new CUmemLocation(CU_MEM_LOCATION_TYPE_DEVICE, 1);
+    CUmemAccessDesc[] access = {new CUmemAccessDesc(onSecond, CU_MEM_ACCESS_FLAGS_PROT_READWRITE)};
+    try (var second = new OwnContext(1)) {
+      var kernels = new TinyKernels();
+      ok(cuMemPoolSetAccess(pool, access, 1));
+      ok(kernels.ramp(far, 8, 2, null));
+      ok(cuCtxSynchronize());
+
+      access[0].flags = CU_MEM_ACCESS_FLAGS_PROT_NONE;
+      ok(cuMemPoolSetAccess(pool, access, 1));
+      ok(kernels.ramp(far, 0, 2, null));
+      assertFails(CUDA_ERROR_ILLEGAL_ADDRESS, JCudaDriver::cuCtxSynchronize, "cuMemPoolSetAccess");
+    }
+
+    assertArrayEquals(new int[] {8, 9}, first.download(far, 2));
+    ok(cuMemFree(far));
   }
 
   @Test

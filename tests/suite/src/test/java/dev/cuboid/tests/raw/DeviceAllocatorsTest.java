@@ -54,7 +54,6 @@ import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@GpuOnly
 @ExtendWith(ContextPerClass.class)
 class DeviceAllocatorsTest {
   private final CUmemLocation onDevice = new CUmemLocation(CU_MEM_LOCATION_TYPE_DEVICE, 0);
@@ -65,6 +64,7 @@ class DeviceAllocatorsTest {
   }
 
   @Test
+  @GpuOnly
   void virtualMemoryIsReservedMappedAndUsed() {
     CUmemAllocationProp wanted = new CUmemAllocationProp();
     wanted.type = CU_MEM_ALLOCATION_TYPE_PINNED;
@@ -109,6 +109,7 @@ class DeviceAllocatorsTest {
   }
 
   @Test
+  @GpuOnly
   void anInterprocessHandleCarriesItsBytes() {
     CUipcMemHandle handle = new CUipcMemHandle();
     ok(cuIpcGetMemHandle(handle, deviceFloats(4)));
@@ -116,6 +117,7 @@ class DeviceAllocatorsTest {
   }
 
   @Test
+  @GpuOnly
   void aTensorMapIsEncodedAndRetargeted() {
     int[] major = new int[1];
     ok(cuDeviceGetAttribute(major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device0()));

@@ -95,7 +95,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The getters and setters that no test of a family's real work passes through. */
-@GpuOnly
 @ExtendWith(ContextPerClass.class)
 class SettingsReadBackTest {
   private final CUmemLocation onDevice = new CUmemLocation(CU_MEM_LOCATION_TYPE_DEVICE, 0);
@@ -119,6 +118,7 @@ class SettingsReadBackTest {
   }
 
   @Test
+  @GpuOnly
   void aPointersAttribute() {
     CUdeviceptr memory = deviceFloats(1);
     ok(cuPointerSetAttribute(Pointer.to(new int[] {1}), CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, memory));
@@ -127,6 +127,7 @@ class SettingsReadBackTest {
   }
 
   @Test
+  @GpuOnly
   void aLocationPassedByValue() {
     CUdeviceptr managed = new CUdeviceptr();
     ok(cuMemAllocManaged(managed, 4096, CU_MEM_ATTACH_GLOBAL));
@@ -166,6 +167,7 @@ class SettingsReadBackTest {
   }
 
   @Test
+  @GpuOnly
   void theNameOfAContextsCoreDump() {
     byte[] name = "never-written.dump\0".getBytes(UTF_8);
     int result =
@@ -180,6 +182,7 @@ class SettingsReadBackTest {
   }
 
   @Test
+  @GpuOnly
   void theHighWaterMarkOfGraphMemory() {
     ok(
         cuDeviceSetGraphMemAttribute(
@@ -189,6 +192,7 @@ class SettingsReadBackTest {
   }
 
   @Test
+  @GpuOnly
   void aLibraryKernelsAttribute() {
     CUlibrary library = new CUlibrary();
     ok(
@@ -207,6 +211,7 @@ class SettingsReadBackTest {
   }
 
   @Test
+  @GpuOnly
   void aTextureReferencesMipmapAndAnObjectsView() {
     CUDA_RESOURCE_DESC resource = new CUDA_RESOURCE_DESC();
     resource.resType = CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
@@ -235,6 +240,7 @@ class SettingsReadBackTest {
   }
 
   @Test
+  @GpuOnly
   void theParametersOfWaitAndMemoryOperationNodes() {
     CUgraph graph = new CUgraph();
     ok(cuGraphCreate(graph, 0));

@@ -1,5 +1,7 @@
 package dev.cuboid.tests.runtime;
 
+import dev.cuboid.jcuda.driver.CUdeviceptr;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemAllocAsync;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaCpuDeviceId;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaFree;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaFreeHost;
@@ -189,6 +191,16 @@ class LinearMemoryTest {
     ok(cudaMemRangeGetAttributes(results, new long[] {4, 4}, asked, 2, managed, 65536));
     assertEquals(1, readMostly[0]);
     assertEquals(cudaCpuDeviceId, location[0]);
+  }
+
+  @Test
+  void memoryFromAPoolIsDeviceMemoryLikeAnyOther() {
+    CUdeviceptr pooled = new CUdeviceptr();
+    ok(cuMemAllocAsync(pooled, 8, null));
+    ok(cudaMemcpy(pooled, Pointer.to(new float[] {1, 2}), 8, cudaMemcpyDefault));
+    assertArrayEquals(new float[] {1, 2}, download(pooled, 2));
+    assertEquals(cudaMemoryTypeDevice, attributes(pooled).type);
+    ok(cudaFree(pooled));
   }
 
   private static cudaPointerAttributes attributes(Pointer pointer) {
