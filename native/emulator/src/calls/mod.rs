@@ -5,6 +5,7 @@
 
 #![allow(non_snake_case, clippy::too_many_arguments)]
 
+pub mod advice;
 pub mod array;
 pub mod capture;
 pub mod context;

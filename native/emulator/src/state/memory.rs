@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use cuboid_sys::*;
 use memmap2::{MmapOptions, MmapRaw};
+use parking_lot::Mutex;
 
+use super::advice::PageAdvice;
 use super::context::Context;
 use super::pool::Pool;
 use super::{Id, Locked};
@@ -94,6 +96,8 @@ pub struct Block {
     pub request: Request,
     pub owner: Owner,
     pub serial: u64,
+    /// For each page of managed memory, once there is any.
+    pub advice: Mutex<Vec<PageAdvice>>,
     freed: AtomicBool,
     /// Whether its device counts it as free, which a free in stream order does ahead of time.
     refunded: AtomicBool,
@@ -324,6 +328,7 @@ impl AddressSpace {
             request,
             owner,
             serial: self.created,
+            advice: Mutex::default(),
             freed: AtomicBool::new(false),
             refunded: AtomicBool::new(false),
             mapping,

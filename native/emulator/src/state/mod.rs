@@ -1,5 +1,6 @@
 //! Everything that the driver remembers, behind one lock.
 
+pub mod advice;
 pub mod array;
 pub mod capture;
 pub mod context;

@@ -86,7 +86,6 @@ class HostMemoryTest {
   }
 
   @Test
-  @GpuOnly
   void adviceOnManagedMemoryReadsBack() {
     CUdeviceptr managed = new CUdeviceptr();
     ok(cuMemAllocManaged(managed, 4096, CU_MEM_ATTACH_GLOBAL));

@@ -127,7 +127,6 @@ class SettingsReadBackTest {
   }
 
   @Test
-  @GpuOnly
   void aLocationPassedByValue() {
     CUdeviceptr managed = new CUdeviceptr();
     ok(cuMemAllocManaged(managed, 4096, CU_MEM_ATTACH_GLOBAL));

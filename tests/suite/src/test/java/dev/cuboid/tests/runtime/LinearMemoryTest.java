@@ -178,7 +178,6 @@ class LinearMemoryTest {
   }
 
   @Test
-  @GpuOnly
   void adviceReadsBack() {
     Pointer managed = new Pointer();
     ok(cudaMallocManaged(managed, 65536, cudaMemAttachGlobal));
