@@ -22,7 +22,7 @@ pub fn cuTexObjectCreate(
 ) -> Result {
     let context = driver.current()?;
     out.check()?;
-    let (description, resource) = read_resource(driver, resource)?;
+    let (description, mut resource) = read_resource(driver, resource)?;
     let sampling = sampling.read()?;
     check_texture_flags(sampling.flags)?;
     for mode in sampling.addressMode {
@@ -33,7 +33,11 @@ pub fn cuTexObjectCreate(
     }
     ensure!(sampling.filterMode.max(sampling.mipmapFilterMode) <= CU_TR_FILTER_MODE_LINEAR);
     if !view.is_null() {
-        return Err(not_emulated("resource views"));
+        let Resource::Array(array) = resource else {
+            return Err(invalid("only an array can have a resource view"));
+        };
+        resource = Resource::View(array, view.read()?);
+        resource.check(driver)?;
     }
     let texture = TextureObject {
         context,
@@ -71,6 +75,17 @@ pub fn cuTexObjectGetTextureDesc(
     handle: CUtexObject,
 ) -> Result {
     out.write(texture(driver, handle)?.sampling)
+}
+
+pub fn cuTexObjectGetResourceViewDesc(
+    driver: &mut Locked,
+    out: Ptr<CUDA_RESOURCE_VIEW_DESC>,
+    handle: CUtexObject,
+) -> Result {
+    match texture(driver, handle)?.resource {
+        Resource::View(_, view) => out.write(view),
+        _ => Err(invalid("the texture was made with no resource view")),
+    }
 }
 
 pub fn cuSurfObjectCreate(

@@ -45,12 +45,14 @@ pub fn element_size(format: CUarray_format, channels: u32) -> Result<usize> {
 
 /// Checks a descriptor against the hardware's limits, and returns the array's extent.
 pub fn extent_of(descriptor: &CUDA_ARRAY3D_DESCRIPTOR) -> Result<[usize; 3]> {
-    const EMULATED: u32 =
-        CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_SURFACE_LDST | CUDA_ARRAY3D_TEXTURE_GATHER;
+    const EMULATED: u32 = CUDA_ARRAY3D_LAYERED
+        | CUDA_ARRAY3D_CUBEMAP
+        | CUDA_ARRAY3D_SURFACE_LDST
+        | CUDA_ARRAY3D_TEXTURE_GATHER;
     let flags = descriptor.Flags;
     ensure!(flags < CUDA_ARRAY3D_VIDEO_ENCODE_DECODE * 2);
     if flags & !EMULATED != 0 {
-        return Err(not_emulated("cubemaps, and sparse or graphics arrays"));
+        return Err(not_emulated("sparse and graphics arrays"));
     }
     let element = element_size(descriptor.Format, descriptor.NumChannels)?;
     let size @ [width, height, depth] = [descriptor.Width, descriptor.Height, descriptor.Depth];
@@ -58,7 +60,13 @@ pub fn extent_of(descriptor: &CUDA_ARRAY3D_DESCRIPTOR) -> Result<[usize; 3]> {
     let surface = flags & CUDA_ARRAY3D_SURFACE_LDST != 0;
     let layered = flags & CUDA_ARRAY3D_LAYERED != 0;
     let possible = if flags & CUDA_ARRAY3D_TEXTURE_GATHER != 0 {
-        !layered && height > 0 && within([GATHER_2D, GATHER_2D, 0])
+        flags & (CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP) == 0
+            && height > 0
+            && within([GATHER_2D, GATHER_2D, 0])
+    } else if flags & CUDA_ARRAY3D_CUBEMAP != 0 {
+        let faces = if layered { CUBEMAP_LAYERS } else { 6 };
+        let whole_cubes = width == height && depth > 0 && depth.is_multiple_of(6);
+        whole_cubes && within([CUBEMAP_SIDE, CUBEMAP_SIDE, faces])
     } else if layered {
         depth > 0 && within(ARRAY_LAYERED)
     } else if depth > 0 {

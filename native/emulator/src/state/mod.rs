@@ -14,6 +14,7 @@ pub mod settings;
 pub mod stream;
 mod table;
 pub mod texture;
+mod view;
 
 use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;

@@ -8,7 +8,7 @@ use cuboid_sys::*;
 use super::array::{Array, element_size, format_of};
 use super::context::Context;
 use super::memory::Block;
-use super::{Driver, Id};
+use super::{Driver, Id, view};
 use crate::abi::Kept;
 use crate::error::{Result, ensure, invalid, not_emulated};
 use crate::hardware;
@@ -23,6 +23,7 @@ const TEXTURE_FLAGS: u32 = CU_TRSF_READ_AS_INTEGER
 #[derive(Clone, Copy)]
 pub enum Resource {
     Array(Id<Array>),
+    View(Id<Array>, CUDA_RESOURCE_VIEW_DESC),
     Linear(CUDA_RESOURCE_DESC_res_linear),
     Pitched(CUDA_RESOURCE_DESC_res_pitch2D),
 }
@@ -103,6 +104,7 @@ impl Resource {
                 ensure!(driver.arrays.get(array).is_ok(), "no such array");
                 return Ok(());
             }
+            Self::View(..) => return self.image(driver).map(drop),
             Self::Linear(it) => {
                 let elements = it.sizeInBytes / element_size(it.format, it.numChannels)?;
                 ensure!(elements <= hardware::LINEAR_TEXTURE);
@@ -147,6 +149,10 @@ impl Resource {
                     slice_pitch: (pitch * height) as u64,
                 }
             }
+            Self::View(id, view) => {
+                let (whole, _) = Self::Array(id).image(driver)?;
+                view::apply(&view, driver.arrays.get(id)?, whole)?
+            }
             Self::Linear(it) => {
                 let width = it.sizeInBytes / element_size(it.format, it.numChannels)?;
                 Image {
@@ -177,7 +183,10 @@ impl Resource {
 
 fn shape_of(array: &CUDA_ARRAY3D_DESCRIPTOR) -> Shape {
     let layered = array.Flags & CUDA_ARRAY3D_LAYERED != 0;
+    let cubemap = array.Flags & CUDA_ARRAY3D_CUBEMAP != 0;
     match (layered, array.Height, array.Depth) {
+        (true, _, _) if cubemap => Shape::LayeredCube,
+        (false, _, _) if cubemap => Shape::Cube,
         (true, 0, _) => Shape::Layered1D,
         (true, _, _) => Shape::Layered2D,
         (false, 0, _) => Shape::D1,
@@ -206,6 +215,7 @@ pub fn sampled(image: Image, sampling: &CUDA_TEXTURE_DESC) -> Texture {
         linear_filter: sampling.filterMode == CU_TR_FILTER_MODE_LINEAR,
         normalized_coordinates: sampling.flags & CU_TRSF_NORMALIZED_COORDINATES != 0,
         read_as_integer: sampling.flags & CU_TRSF_READ_AS_INTEGER != 0,
+        seamless: sampling.flags & CU_TRSF_SEAMLESS_CUBEMAP != 0,
         border_color: sampling.borderColor,
     }
 }

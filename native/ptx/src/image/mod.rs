@@ -1,5 +1,6 @@
 //! Textures and surfaces over host memory.
 
+mod cube;
 mod filter;
 mod surface;
 mod texture;
@@ -42,6 +43,9 @@ pub enum Shape {
     D3,
     Layered1D,
     Layered2D,
+    /// Six square layers, read by direction.
+    Cube,
+    LayeredCube,
 }
 
 impl Shape {
@@ -50,12 +54,16 @@ impl Shape {
         match self {
             Self::Buffer | Self::D1 | Self::Layered1D => 1,
             Self::D2 | Self::Layered2D => 2,
-            Self::D3 => 3,
+            Self::D3 | Self::Cube | Self::LayeredCube => 3,
         }
     }
 
     pub(crate) fn is_layered(self) -> bool {
-        matches!(self, Self::Layered1D | Self::Layered2D)
+        matches!(self, Self::Layered1D | Self::Layered2D | Self::LayeredCube)
+    }
+
+    pub(crate) fn is_cube(self) -> bool {
+        matches!(self, Self::Cube | Self::LayeredCube)
     }
 }
 
@@ -74,7 +82,7 @@ pub struct Image {
 }
 
 impl Image {
-    fn element_bytes(&self) -> u64 {
+    pub fn element_bytes(&self) -> u64 {
         self.format.bytes() as u64 * u64::from(self.channels)
     }
 
@@ -90,7 +98,10 @@ impl Image {
     fn check(&self) -> Result<(), Box<Fault>> {
         let offsets = self.address | self.row_pitch | self.slice_pitch;
         let aligned = offsets.is_multiple_of(self.format.bytes() as u64);
-        if aligned && (1..=4).contains(&self.channels) && !self.size.contains(&0) {
+        let [width, height, depth] = self.size;
+        let has_cubes =
+            !self.shape.is_cube() || (width == height && depth.is_multiple_of(cube::FACES));
+        if aligned && has_cubes && (1..=4).contains(&self.channels) && !self.size.contains(&0) {
             Ok(())
         } else {
             Err(Fault::new(
@@ -119,5 +130,7 @@ pub struct Texture {
     pub normalized_coordinates: bool,
     /// Whether 8-bit and 16-bit integers stay integers, rather than map to [0, 1] or [-1, 1].
     pub read_as_integer: bool,
+    /// Whether filtering reaches across the edges of a cubemap's faces.
+    pub seamless: bool,
     pub border_color: [f32; 4],
 }

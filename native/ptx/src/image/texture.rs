@@ -1,5 +1,6 @@
 //! Turns texture coordinates into texels, as an NVIDIA GPU does.
 
+use super::cube;
 use super::filter::{self, ONE};
 use super::{AddressMode, Format, Shape, Texture};
 use crate::float::{Float, Rounding, power_of_two};
@@ -43,6 +44,18 @@ impl Sampler {
             );
             return Err(Fault::new(FaultKind::InvalidTexture, detail));
         }
+        if image.shape.is_cube() != fetch.shape.is_cube() {
+            let detail = format!(
+                "texCubemap reads cubemaps, and nothing else does; this texture is {:?}",
+                image.shape
+            );
+            return Err(Fault::new(FaultKind::InvalidTexture, detail));
+        }
+        texture.seamless &= image.shape.is_cube();
+        texture.normalized_coordinates |= image.shape.is_cube();
+        if texture.seamless {
+            texture.address_modes = [AddressMode::Clamp; 3];
+        }
         for mode in &mut texture.address_modes {
             if !texture.normalized_coordinates && *mode != AddressMode::Border {
                 *mode = AddressMode::Clamp;
@@ -73,6 +86,7 @@ impl Sampler {
     /// The image's memory must be readable.
     pub unsafe fn sample(&self, coordinates: [u32; 3], layer: u32) -> [u32; 4] {
         let image = &self.texture.image;
+        let (coordinates, slice) = self.find_slice(coordinates, layer);
         let channels = image.channels as usize;
         let read = |offset: Option<u64>, channel: usize| match offset {
             _ if channel >= channels => 0,
@@ -92,10 +106,10 @@ impl Sampler {
                 result = [0, 1, 2, 3].map(|channel| self.decode(read(offset, channel)));
             }
         } else if let Some(channel) = self.fetch.gather {
-            let (offsets, _) = self.neighbours(coordinates, layer);
+            let (offsets, _) = self.neighbours(coordinates, slice);
             result = [2, 3, 1, 0].map(|corner| self.decode(read(offsets[corner], channel)));
         } else if self.texture.linear_filter && !self.integer_result {
-            let (offsets, weights) = self.neighbours(coordinates, layer);
+            let (offsets, weights) = self.neighbours(coordinates, slice);
             let corners = if weights[4..] == [0; 4] { 4 } else { 8 };
             for (channel, result) in result[..channels].iter_mut().enumerate() {
                 let texels = offsets.map(|offset| read(offset, channel));
@@ -103,7 +117,7 @@ impl Sampler {
                     filter::blend(image.format, &texels[..corners], &weights[..corners]).to_bits();
             }
         } else {
-            let offset = self.nearest(coordinates, layer);
+            let offset = self.nearest(coordinates, slice);
             for (channel, result) in result[..channels].iter_mut().enumerate() {
                 *result = self.decode(read(offset, channel));
             }
@@ -182,34 +196,62 @@ impl Sampler {
         }
     }
 
-    fn layer_offset(&self, layer: u32) -> u64 {
+    /// The coordinates within a layer or a cube's face, and which slice of the image that is.
+    fn find_slice(&self, coordinates: [u32; 3], layer: u32) -> ([u32; 3], u32) {
         let image = &self.texture.image;
         let layered = self.fetch.shape.is_layered() && image.shape.is_layered();
-        u64::from(layer.min(image.size[2] - 1)) * image.slice_pitch * u64::from(layered)
+        let layer = if layered { layer } else { 0 };
+        if !image.shape.is_cube() {
+            return (coordinates, layer.min(image.size[2] - 1));
+        }
+        let (face, place) = cube::project(coordinates.map(|bits| f32::from_bits(bits).into()));
+        let [x, y] = place.map(|it| (it as f32).to_bits());
+        let cube = layer.min(image.size[2] / cube::FACES - 1);
+        ([x, y, 0], cube * cube::FACES + face)
     }
 
-    fn nearest(&self, coordinates: [u32; 3], layer: u32) -> Option<u64> {
-        (0..self.axes()).try_fold(self.layer_offset(layer), |offset, axis| {
+    fn slice_offset(&self, slice: u32) -> u64 {
+        u64::from(slice) * self.texture.image.slice_pitch
+    }
+
+    /// The byte offset of a texel of a cube's face, or just beyond it on the next face.
+    fn seamless_offset(&self, slice: u32, indices: [i64; 2]) -> u64 {
+        let image = &self.texture.image;
+        let own_face = slice % cube::FACES;
+        let (face, [x, y]) = cube::fold(own_face, indices, image.size[0]);
+        self.slice_offset(slice - own_face + face) + y * image.row_pitch + x * image.element_bytes()
+    }
+
+    fn nearest(&self, coordinates: [u32; 3], slice: u32) -> Option<u64> {
+        (0..self.axes()).try_fold(self.slice_offset(slice), |offset, axis| {
             Some(offset + self.offset(axis, self.position(axis, coordinates[axis]) >> 9)?)
         })
     }
 
     /// The offsets and the weights of the texels around a point.
-    fn neighbours(&self, coordinates: [u32; 3], layer: u32) -> ([Option<u64>; 8], [i64; 8]) {
-        let mut offsets = [0, 0, self.layer_offset(layer)].map(|offset| [Some(offset); 2]);
+    fn neighbours(&self, coordinates: [u32; 3], slice: u32) -> ([Option<u64>; 8], [i64; 8]) {
+        let mut offsets = [0, 0, self.slice_offset(slice)].map(|offset| [Some(offset); 2]);
+        let mut first = [0; 3];
         let mut fractions = [0; 3];
         for axis in 0..self.axes() {
             // Texel centres are at +0.5.
             let mut position = ((self.position(axis, coordinates[axis]) + 1) >> 1) - ONE / 2;
-            if self.texture.address_modes[axis] == AddressMode::Clamp && self.fetch.gather.is_none()
-            {
+            let clamps = self.texture.address_modes[axis] == AddressMode::Clamp;
+            if clamps && self.fetch.gather.is_none() && !self.texture.seamless {
                 position = position.clamp(0, i64::from(self.texture.image.size[axis] - 1) * ONE);
             }
             fractions[axis] = position & (ONE - 1);
-            offsets[axis] = [0, 1].map(|step| self.offset(axis, (position >> 8) + step));
+            first[axis] = position >> 8;
+            offsets[axis] = [0, 1].map(|step| self.offset(axis, first[axis] + step));
         }
         let [x, y, z] = offsets;
-        let corner = |index: usize| Some(x[index & 1]? + y[index >> 1 & 1]? + z[index >> 2]?);
+        let corner = |index: usize| {
+            if self.texture.seamless {
+                let indices = [0, 1].map(|axis| first[axis] + (index >> axis & 1) as i64);
+                return Some(self.seamless_offset(slice, indices));
+            }
+            Some(x[index & 1]? + y[index >> 1 & 1]? + z[index >> 2]?)
+        };
         (std::array::from_fn(corner), filter::weights(fractions))
     }
 }

@@ -1,6 +1,6 @@
 //! Texture and surface instructions.
 
-use super::{Builder, Decoded, Instruction};
+use super::{Builder, Decoded, Instruction, Refusal};
 use crate::decode::builder::{elements, vector};
 use crate::decode::invalid;
 use crate::float::Float;
@@ -16,6 +16,8 @@ fn shape(instruction: &mut Instruction<'_>) -> Decoded<Shape> {
         ("3d", Shape::D3),
         ("a1d", Shape::Layered1D),
         ("a2d", Shape::Layered2D),
+        ("cube", Shape::Cube),
+        ("acube", Shape::LayeredCube),
     ])
 }
 
@@ -92,6 +94,9 @@ pub(super) fn surface<'a>(
         count: instruction.vector_length(),
         write: instruction.opcode == "sust",
     };
+    if access.shape.is_cube() {
+        return Err(Refusal::Unsupported);
+    }
     let [first, second] = instruction.exactly()?;
     let (target, data) = if access.write {
         (first, second)

@@ -1,5 +1,7 @@
 package dev.cuboid.tests.kernels;
 
+import static dev.cuboid.jcuda.driver.JCudaDriver.CUDA_ARRAY3D_CUBEMAP;
+import dev.cuboid.jcuda.driver.CUDA_RESOURCE_VIEW_DESC;
 import static dev.cuboid.jcuda.driver.CUarray_format.CU_AD_FORMAT_FLOAT;
 import static dev.cuboid.jcuda.driver.CUarray_format.CU_AD_FORMAT_HALF;
 import static dev.cuboid.jcuda.driver.CUarray_format.CU_AD_FORMAT_SIGNED_INT16;
@@ -41,7 +43,9 @@ final class Image {
     LAYERED_LINE(1, true),
     LAYERED_PLANE(2, true),
     PITCHED(2, false),
-    BUFFER(1, false);
+    BUFFER(1, false),
+    CUBE(2, true),
+    LAYERED_CUBE(2, true);
 
     final int axes;
     final boolean layered;
@@ -51,8 +55,19 @@ final class Image {
       this.layered = layered;
     }
 
-    /** An odd size, which is 1 along the axes that this kind lacks. */
+    int arrayFlags() {
+      return switch (this) {
+        case CUBE -> CUDA_ARRAY3D_CUBEMAP;
+        case LAYERED_CUBE -> CUDA_ARRAY3D_CUBEMAP | CUDA_ARRAY3D_LAYERED;
+        default -> layered ? CUDA_ARRAY3D_LAYERED : 0;
+      };
+    }
+
+    /** An odd size, which is 1 along the axes that this kind lacks. A cube's faces are layers. */
     int[] size() {
+      if (this == CUBE || this == LAYERED_CUBE) {
+        return new int[] {7, 7, this == CUBE ? 6 : 18};
+      }
       return new int[] {7, axes > 1 ? 6 : 1, axes > 2 || layered ? 5 : 1};
     }
   }
@@ -78,7 +93,7 @@ final class Image {
 
   private final KernelRig rig;
   private final Kind kind;
-  private final CUDA_RESOURCE_DESC resource = new CUDA_RESOURCE_DESC();
+  final CUDA_RESOURCE_DESC resource = new CUDA_RESOURCE_DESC();
 
   /** {@code texels} holds the bits of each channel. */
   Image(KernelRig rig, Kind kind, int[] size, Format format, int[] texels) {
@@ -138,7 +153,7 @@ final class Image {
     shape.Depth = kind.axes > 2 || kind.layered ? size[2] : 0;
     shape.Format = format.code;
     shape.NumChannels = channels;
-    shape.Flags = CUDA_ARRAY3D_SURFACE_LDST | (kind.layered ? CUDA_ARRAY3D_LAYERED : 0);
+    shape.Flags = CUDA_ARRAY3D_SURFACE_LDST | kind.arrayFlags();
     var array = new CUarray();
     ok(cuArray3DCreate(array, shape));
     return array;
@@ -158,8 +173,12 @@ final class Image {
   }
 
   int[] sample(String kernel, CUDA_TEXTURE_DESC sampling, List<float[]> places) {
+    return sample(kernel, sampling, null, places);
+  }
+
+  int[] sample(String kernel, CUDA_TEXTURE_DESC sampling, CUDA_RESOURCE_VIEW_DESC view, List<float[]> places) {
     var texture = new CUtexObject();
-    ok(cuTexObjectCreate(texture, resource, sampling, null));
+    ok(cuTexObjectCreate(texture, resource, sampling, view));
     int[] channels = run(kernel, places, Pointer.to(texture));
     ok(cuTexObjectDestroy(texture));
     return channels;
@@ -192,7 +211,7 @@ final class Image {
     return IntStream.range(0, values.length).map(i -> Float.floatToRawIntBits(values[i])).toArray();
   }
 
-  private static float[] floats(int[] bits) {
+  static float[] floats(int[] bits) {
     ByteBuffer bytes = ByteBuffer.allocate(4 * bits.length).order(ByteOrder.nativeOrder());
     bytes.asIntBuffer().put(bits);
     float[] values = new float[bits.length];

@@ -1,5 +1,12 @@
 package dev.cuboid.tests.runtime;
 
+import static dev.cuboid.jcuda.runtime.JCuda.cudaArrayCubemap;
+import dev.cuboid.jcuda.runtime.cudaChannelFormatDesc;
+import dev.cuboid.jcuda.runtime.cudaExtent;
+import static dev.cuboid.jcuda.runtime.JCuda.cudaGetTextureObjectResourceViewDesc;
+import static dev.cuboid.jcuda.runtime.JCuda.cudaMalloc3DArray;
+import static dev.cuboid.jcuda.runtime.cudaResourceViewFormat.cudaResViewFormatFloat1;
+import dev.cuboid.jcuda.runtime.cudaResourceViewDesc;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaArraySurfaceLoadStore;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaCreateChannelDesc;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaCreateSurfaceObject;
@@ -55,6 +62,12 @@ class TextureObjectTest {
       extern "C" __global__ void fetch(cudaTextureObject_t values, int index, float* out) {
         *out = tex1Dfetch<short>(values, index);
       }
+      extern "C" __global__ void look(cudaTextureObject_t cube, float z, float* out) {
+        *out = texCubemap<float>(cube, 0, 0, z);
+      }
+      extern "C" __global__ void paint(cudaSurfaceObject_t cube, int face, float value) {
+        surfCubemapwrite(value, cube, 0, 0, face);
+      }
       extern "C" __global__ void store(cudaSurfaceObject_t image, int x, int y, float value) {
         surf2Dwrite(value, image, x * sizeof(float), y);
       }\
@@ -86,6 +99,40 @@ class TextureObjectTest {
     assertEquals(resource.array_array, read.array_array);
     ok(cudaDestroySurfaceObject(surface));
     ok(cudaDestroyTextureObject(texture));
+  }
+
+  @Test
+  void aCubemapIsWrittenByFaceAndReadByDirection() {
+    int flags = cudaArrayCubemap | cudaArraySurfaceLoadStore;
+    ok(cudaMalloc3DArray(resource.array_array, FLOAT, new cudaExtent(1, 1, 6), flags));
+    cudaSurfaceObject surface = new cudaSurfaceObject();
+    ok(cudaCreateSurfaceObject(surface, resource));
+    sampling.normalizedCoords = 1;
+    ok(cudaCreateTextureObject(texture, resource, sampling, null));
+
+    KernelLauncher paint = KernelLauncher.compile(KERNELS, "paint");
+    paint.call(surface, 4, 7f);
+    paint.call(surface, 5, 9f);
+    paint.forFunction("look").call(texture, -2f, result);
+    assertEquals(9, download(result, 1)[0]);
+  }
+
+  @Test
+  void aViewShowsIntegersAsFloats() {
+    cudaChannelFormatDesc bits = cudaCreateChannelDesc(32, 0, 0, 0, cudaChannelFormatKindUnsigned);
+    ok(cudaMallocArray(resource.array_array, bits, 2, 2));
+    ok(cudaMemcpyToArray(resource.array_array, 0, 0, Pointer.to(ramp(4)), 16, cudaMemcpyDefault));
+    cudaResourceViewDesc view = new cudaResourceViewDesc();
+    view.format = cudaResViewFormatFloat1;
+    view.width = 2;
+    view.height = 2;
+    ok(cudaCreateTextureObject(texture, resource, sampling, view));
+
+    KernelLauncher.compile(KERNELS, "sample").call(texture, 1.5f, 1.5f, result);
+    assertEquals(3, download(result, 1)[0]);
+    cudaResourceViewDesc read = new cudaResourceViewDesc();
+    ok(cudaGetTextureObjectResourceViewDesc(read, texture));
+    assertEquals(view.toString(), read.toString());
   }
 
   @Test

@@ -32,3 +32,10 @@ extern "C" __global__ void paint(cudaSurfaceObject_t image) {
   int x = threadIdx.x % 8 - 1, y = threadIdx.x / 8 - 1, z = blockIdx.x - 1;
   surf3Dwrite(make_short4(x, y, z, -1), image, x * 8, y, z, cudaBoundaryModeZero);
 }
+
+// The fourth number is the layer, or for a surface the third is the face.
+SAMPLER(CUBE, float4, texCubemap<float4>(image, p.x, p.y, p.z))
+SAMPLER(LAYERED_CUBE, float4, texCubemapLayered<float4>(image, p.x, p.y, p.z, (int)p.w))
+SAMPLER(readCUBE, float4, BOTH_MODES(surfCubemapread, 4 * (int)p.x, (int)p.y, (int)p.z))
+SAMPLER(readLAYERED_CUBE, float4,
+        BOTH_MODES(surfCubemapLayeredread, 4 * (int)p.x, (int)p.y, (int)p.z))
