@@ -31,6 +31,7 @@ const REFUSED_REGISTRATIONS: CUlimit = FIRST + 17;
 const RACES: CUlimit = FIRST + 18;
 const CAPABILITY: CUlimit = FIRST + 19;
 const POOLS: CUlimit = FIRST + 20;
+const LASTING_FAULTS: CUlimit = FIRST + 21;
 
 /// In the order of `Emulator.RaceCheck`.
 const RACE_CHECKS: [RaceCheck; 3] = [RaceCheck::Warn, RaceCheck::Fail, RaceCheck::Off];
@@ -83,6 +84,12 @@ pub(super) fn set(driver: &mut Locked, control: CUlimit, value: usize) -> Result
         }
         MEMORY => settings.memory = value,
         RACES if value < RACE_CHECKS.len() => settings.races = RACE_CHECKS[value],
+        LASTING_FAULTS => {
+            settings.lasting_faults = value != 0;
+            if value == 0 {
+                driver.lasting_faults = Default::default();
+            }
+        }
         CHECK_PADDING => settings.check_padding = value != 0,
         REGISTRATION_LIMIT => settings.registration_limit = value,
         CALLS_UNTIL_FAILURE => settings.calls_until_failure = value,

@@ -80,8 +80,15 @@ impl Driver {
 
     /// A context that is alive, and that no kernel has faulted in.
     pub fn healthy(&mut self, id: Id<Context>) -> Result<&mut Life> {
+        let lasting = self.check_not_spoilt(self.context(id)?.device);
         let life = self.life(id)?;
-        life.fault.clone().map_or(Ok(life), Err)
+        life.fault.clone().map_or(lasting, Err)?;
+        Ok(life)
+    }
+
+    /// Refuses a device that a lasting fault has spoilt.
+    pub fn check_not_spoilt(&self, device: usize) -> Result {
+        self.lasting_faults[device].clone().map_or(Ok(()), Err)
     }
 
     /// The top of this thread's stack, whatever its state.
@@ -114,6 +121,7 @@ impl Driver {
     }
 
     pub fn begin_life(&mut self, id: Id<Context>, flags: u32) -> Result {
+        self.check_not_spoilt(self.context(id)?.device)?;
         let legacy_stream = self.streams.insert(Stream::built_in(id));
         self.contexts.get_mut(id)?.life = Some(Life {
             serial: legacy_stream.number() as u64,
@@ -128,6 +136,11 @@ impl Driver {
     pub fn record_fault(&mut self, id: Id<Context>, error: Error) {
         if let Ok(life) = self.healthy(id) {
             life.fault = Some(error.clone());
+            if self.settings.lasting_faults
+                && let Ok(&Context { device, .. }) = self.context(id)
+            {
+                self.lasting_faults[device] = Some(error.clone());
+            }
             self.latest_fault = Some((Instant::now(), error));
         }
     }

@@ -24,7 +24,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 pub use table::{Id, Table};
 
-use crate::error::Occurrence;
+use crate::error::{Error, Occurrence};
 use crate::work::Queue;
 
 #[derive(Default)]
@@ -52,6 +52,8 @@ pub struct Driver {
     pub nodes: Table<graph::Node>,
     pub executables: Table<graph::Executable>,
     pub queue: Queue,
+    /// The fault that has spoilt each device, while faults are set to last.
+    pub lasting_faults: [Option<Error>; settings::MAX_DEVICES],
     pub latest_fault: Option<Occurrence>,
 }
 

@@ -15,6 +15,8 @@ pub struct Settings {
     pub memory: usize,
     pub check_padding: bool,
     pub races: RaceCheck,
+    /// Whether a fault spoils its whole device for good, and not just its context.
+    pub lasting_faults: bool,
     /// The most bytes that `cuMemHostRegister` keeps registered at once. Zero means that the call
     /// is not supported at all.
     pub registration_limit: usize,
@@ -35,6 +37,7 @@ impl Default for Settings {
             memory: 8 << 30,
             check_padding: true,
             races: RaceCheck::Warn,
+            lasting_faults: false,
             registration_limit: usize::MAX,
             refused_registrations: 0,
             calls: 0,

@@ -177,6 +177,15 @@ public final class Emulator {
   }
 
   /**
+   * Sets whether a kernel's fault lasts for the process, as it does on a GPU: every context on that
+   * device then answers with the fault, and so does each attempt to make a new one. Otherwise only
+   * the context that faulted is lost. Turning this off makes the device usable again.
+   */
+  public static void setLastingFaults(boolean enabled) {
+    set(EmulatorControl.LASTING_FAULTS, enabled ? 1 : 0);
+  }
+
+  /**
    * Sets how much host memory {@code cuMemHostRegister} keeps registered at once, to imitate a
    * system that pins little, such as WSL. Beyond the limit that call gives {@code
    * CUDA_ERROR_OUT_OF_MEMORY}, and with a limit of zero {@code CUDA_ERROR_NOT_SUPPORTED}. What is
@@ -228,6 +237,7 @@ public final class Emulator {
     setMemorySize(Settings.emulatorMemoryBytes());
     setPaddingCheck(Settings.emulatorChecksPadding());
     set(EmulatorControl.RACES, Settings.emulatorRaceCheck());
+    setLastingFaults(Settings.emulatorFaultsLast());
   }
 
   /** Returns how many driver calls have been made that {@link #failCall} could have failed. */

@@ -100,6 +100,11 @@ public final class Settings {
     return choice("cuboid.emulator.capability", List.of("9.0", "7.5")) == 0 ? 90 : 75;
   }
 
+  /** Whether a kernel's fault on the emulator lasts for the process, as it does on a GPU. */
+  public static boolean emulatorFaultsLast() {
+    return flag("cuboid.emulator.lastingFaults", false);
+  }
+
   /** The position of a setting's value among the possible ones, of which the first is the default. */
   private static int choice(String name, List<String> possible) {
     String text = System.getProperty(name, possible.get(0)).strip();

@@ -30,7 +30,8 @@ public enum EmulatorControl {
   REFUSED_REGISTRATIONS(17),
   RACES(18),
   CAPABILITY(19),
-  POOLS(20);
+  POOLS(20),
+  LASTING_FAULTS(21);
 
   private static final int FIRST_LIMIT = 0x4355_0000;
 
@@ -48,6 +49,7 @@ public enum EmulatorControl {
     values.put(MEMORY, Settings.emulatorMemoryBytes());
     values.put(CHECK_PADDING, Settings.emulatorChecksPadding() ? 1L : 0L);
     values.put(RACES, (long) Settings.emulatorRaceCheck());
+    values.put(LASTING_FAULTS, Settings.emulatorFaultsLast() ? 1L : 0L);
     values.put(CALLS_UNTIL_FAILURE, (long) Settings.emulatorFailingCall());
     return values;
   }

@@ -1,5 +1,9 @@
 package dev.cuboid.tests.driver;
 
+import static dev.cuboid.jcuda.driver.CUresult.CUDA_SUCCESS;
+import dev.cuboid.jcuda.driver.CUcontext;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxCreate;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_ILLEGAL_ADDRESS;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_LAUNCH_FAILED;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_MISALIGNED_ADDRESS;
@@ -36,7 +40,8 @@ class StickyFaultTest {
   @ValueSource(
       ints = {CUDA_ERROR_ILLEGAL_ADDRESS, CUDA_ERROR_MISALIGNED_ADDRESS, CUDA_ERROR_LAUNCH_FAILED})
   void aFaultSticks(int code) throws Exception {
-    ChildJvm.run(Fault.class, List.of(), String.valueOf(code)).assertSucceeded();
+    List<String> asOnAGpu = List.of("-Dcuboid.emulator.lastingFaults=true");
+    ChildJvm.run(Fault.class, asOnAGpu, String.valueOf(code)).assertSucceeded();
   }
 
   /** On a GPU a fault spoils the whole process. */
@@ -76,6 +81,10 @@ class StickyFaultTest {
       cuCtxDestroy(gpu.handle);
       assertCode(code, status.get(30, TimeUnit.SECONDS));
       assertEquals(0, hostFunctions.get());
+
+      int afresh = cuCtxCreate(new CUcontext(), 0, gpu.device);
+      int allocating = afresh == CUDA_SUCCESS ? cuMemAlloc(new CUdeviceptr(), 4) : afresh;
+      assertNotEquals(CUDA_SUCCESS, allocating, "a new context works after fault " + code);
     }
   }
 }

@@ -1,5 +1,11 @@
 package dev.cuboid.tests.emulator;
 
+import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_LAUNCH_FAILED;
+import dev.cuboid.jcuda.driver.CUcontext;
+import java.util.List;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxCreate;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDevicePrimaryCtxReset;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRetain;
 import static dev.cuboid.jcuda.driver.CUmemAccess_flags.CU_MEM_ACCESS_FLAGS_PROT_NONE;
 import static dev.cuboid.jcuda.driver.CUmemAccess_flags.CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
 import static dev.cuboid.jcuda.driver.CUmemLocationType.CU_MEM_LOCATION_TYPE_DEVICE;
@@ -99,6 +105,29 @@ class SeveralDevicesTest {
 
     assertArrayEquals(new int[] {8, 9}, first.download(far, 2));
     ok(cuMemFree(far));
+  }
+
+  @Test
+  void aLastingFaultSpoilsItsDeviceUntilTheSwitchIsOff() {
+    Emulator.setLastingFaults(true);
+    try (var bystander = new OwnContext(1)) {
+      try (var faulty = new OwnContext(1)) {
+        ok(new TinyKernels().launch("trapping", 1, null));
+        assertCode(CUDA_ERROR_LAUNCH_FAILED, cuCtxSynchronize());
+      }
+      ok(cuDevicePrimaryCtxReset(bystander.device));
+      for (IntSupplier call :
+          List.<IntSupplier>of(
+              () -> cuMemAlloc(new CUdeviceptr(), 4),
+              () -> cuCtxCreate(new CUcontext(), 0, bystander.device),
+              () -> cuDevicePrimaryCtxRetain(new CUcontext(), bystander.device))) {
+        assertFails(CUDA_ERROR_LAUNCH_FAILED, call, "kernel trapping");
+      }
+      ok(first.onAnotherThread(() -> cuMemAlloc(new CUdeviceptr(), 4)));
+
+      Emulator.restoreSettings();
+      assertArrayEquals(new int[] {7}, bystander.download(bystander.upload(7), 1));
+    }
   }
 
   @Test
