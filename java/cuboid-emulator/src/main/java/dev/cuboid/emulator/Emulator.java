@@ -56,7 +56,9 @@ public final class Emulator {
       return count(EmulatorControl.PINNED_BYTES);
     }
 
-    /** Returns the number of allocations of device and managed memory, those from pools included. */
+    /**
+     * Returns the number of allocations of device and managed memory, those from pools included.
+     */
     public long allocations() {
       return count(EmulatorControl.ALLOCATIONS);
     }

@@ -105,7 +105,9 @@ public final class Settings {
     return flag("cuboid.emulator.lastingFaults", false);
   }
 
-  /** The position of a setting's value among the possible ones, of which the first is the default. */
+  /**
+   * The position of a setting's value among the possible ones, of which the first is the default.
+   */
   private static int choice(String name, List<String> possible) {
     String text = System.getProperty(name, possible.get(0)).strip();
     if (!possible.contains(text)) {

@@ -6,10 +6,6 @@ import static dev.cuboid.jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX
 import static dev.cuboid.jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
 import static dev.cuboid.jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR;
 import static dev.cuboid.jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR;
-import java.util.List;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSynchronize;
-import static dev.cuboid.jcuda.driver.JCudaDriver.cuDeviceGetAttribute;
 import static dev.cuboid.jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_FILE_NOT_FOUND;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_INVALID_HANDLE;
@@ -19,6 +15,8 @@ import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_INVALID_VALUE;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_NOT_FOUND;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_SUCCESS;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSynchronize;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDeviceGetAttribute;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuFuncSetAttribute;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuLaunchKernel;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemFree;
@@ -30,6 +28,7 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleUnload;
 import static dev.cuboid.tests.support.ResultCodes.assertCode;
 import static dev.cuboid.tests.support.ResultCodes.gives;
 import static dev.cuboid.tests.support.ResultCodes.ok;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.cuboid.jcuda.driver.CUdeviceptr;
@@ -38,6 +37,7 @@ import dev.cuboid.jcuda.driver.CUmodule;
 import dev.cuboid.jcuda.driver.CUstream;
 import dev.cuboid.tests.support.OwnContext;
 import dev.cuboid.tests.support.TinyKernels;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
@@ -129,7 +129,9 @@ class LaunchResultCodesTest {
 
     CUfunction nothing = kernels.function("nothing");
     int most = expected.get(0);
-    assertCode(INVALID, cuFuncSetAttribute(nothing, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, most + 1));
+    assertCode(
+        INVALID,
+        cuFuncSetAttribute(nothing, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, most + 1));
     ok(cuFuncSetAttribute(nothing, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, most));
     ok(launch(nothing, 1, 1, 1, most));
     ok(cuCtxSynchronize());

@@ -1,12 +1,10 @@
 package dev.cuboid.tests.driver;
 
-import static dev.cuboid.jcuda.driver.CUresult.CUDA_SUCCESS;
-import dev.cuboid.jcuda.driver.CUcontext;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxCreate;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_ILLEGAL_ADDRESS;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_LAUNCH_FAILED;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_MISALIGNED_ADDRESS;
+import static dev.cuboid.jcuda.driver.CUresult.CUDA_SUCCESS;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxCreate;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxDestroy;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxGetId;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuEventQuery;
@@ -19,7 +17,9 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamSynchronize;
 import static dev.cuboid.tests.support.ResultCodes.assertCode;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
+import dev.cuboid.jcuda.driver.CUcontext;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.driver.CUevent;
 import dev.cuboid.jcuda.driver.CUstream;

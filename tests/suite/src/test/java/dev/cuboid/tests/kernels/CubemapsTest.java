@@ -1,31 +1,32 @@
 package dev.cuboid.tests.kernels;
 
-import java.util.ArrayList;
-import static dev.cuboid.jcuda.driver.JCudaDriver.CUDA_ARRAY3D_CUBEMAP;
-import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_INVALID_VALUE;
-import dev.cuboid.jcuda.driver.CUDA_TEXTURE_DESC;
-import static dev.cuboid.jcuda.driver.JCudaDriver.CU_TRSF_NORMALIZED_COORDINATES;
-import static dev.cuboid.jcuda.driver.JCudaDriver.CU_TRSF_SEAMLESS_CUBEMAP;
 import static dev.cuboid.jcuda.driver.CUaddress_mode.CU_TR_ADDRESS_MODE_CLAMP;
 import static dev.cuboid.jcuda.driver.CUfilter_mode.CU_TR_FILTER_MODE_LINEAR;
 import static dev.cuboid.jcuda.driver.CUfilter_mode.CU_TR_FILTER_MODE_POINT;
+import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_INVALID_VALUE;
+import static dev.cuboid.jcuda.driver.JCudaDriver.CUDA_ARRAY3D_CUBEMAP;
+import static dev.cuboid.jcuda.driver.JCudaDriver.CU_TRSF_NORMALIZED_COORDINATES;
+import static dev.cuboid.jcuda.driver.JCudaDriver.CU_TRSF_SEAMLESS_CUBEMAP;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuArray3DCreate;
+import static dev.cuboid.tests.support.ResultCodes.gives;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
+import dev.cuboid.jcuda.driver.CUDA_TEXTURE_DESC;
 import dev.cuboid.jcuda.driver.CUarray;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import dev.cuboid.tests.kernels.Image.Kind;
 import dev.cuboid.tests.support.Floats;
-import java.util.List;
 import dev.cuboid.tests.support.OwnContext;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static dev.cuboid.jcuda.driver.JCudaDriver.cuArray3DCreate;
-import static dev.cuboid.tests.support.ResultCodes.gives;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A cubemap is read by direction, as the table in NVIDIA's programming guide says. */
 @Tag("nvrtc")
@@ -47,7 +48,8 @@ class CubemapsTest {
       places.add(new float[] {length * place[0], length * place[1], length * place[2], face / 6});
     }
 
-    float[] read = firstChannel(ramp(kind, faces).sample(sampling(CU_TR_FILTER_MODE_POINT, 0), places));
+    float[] read =
+        firstChannel(ramp(kind, faces).sample(sampling(CU_TR_FILTER_MODE_POINT, 0), places));
 
     assertArrayEquals(Floats.rampFrom(0, places.size()), read);
   }
@@ -67,7 +69,8 @@ class CubemapsTest {
         0.1f);
     assertArrayEquals(
         new float[] {amid, 0.75f * own + 0.25f * neighbour},
-        firstChannel(cube.sample(sampling(CU_TR_FILTER_MODE_LINEAR, CU_TRSF_SEAMLESS_CUBEMAP), places)),
+        firstChannel(
+            cube.sample(sampling(CU_TR_FILTER_MODE_LINEAR, CU_TRSF_SEAMLESS_CUBEMAP), places)),
         1.1f);
   }
 
@@ -88,7 +91,9 @@ class CubemapsTest {
   private static float[] towards(int face, float column, float row) {
     float s = 2 * column / SIDE - 1;
     float t = 2 * row / SIDE - 1;
-    float[][] directions = {{1, -t, -s}, {-1, -t, s}, {s, 1, t}, {s, -1, -t}, {s, -t, 1}, {-s, -t, -1}};
+    float[][] directions = {
+      {1, -t, -s}, {-1, -t, s}, {s, 1, t}, {s, -1, -t}, {s, -t, 1}, {-s, -t, -1}
+    };
     return directions[face];
   }
 

@@ -1,25 +1,28 @@
 package dev.cuboid.tests.kernels;
 
+import static dev.cuboid.jcuda.driver.CUlimit.CU_LIMIT_MALLOC_HEAP_SIZE;
+import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_INVALID_VALUE;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSetLimit;
+import static dev.cuboid.tests.support.ResultCodes.assertCode;
+import static dev.cuboid.tests.support.ResultCodes.assertFails;
+import static dev.cuboid.tests.support.ResultCodes.ok;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.cuboid.jcuda.Pointer;
+import dev.cuboid.tests.support.EmulatorOnly;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_INVALID_VALUE;
-import static dev.cuboid.jcuda.driver.CUlimit.CU_LIMIT_MALLOC_HEAP_SIZE;
-import dev.cuboid.tests.support.EmulatorOnly;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.cuboid.jcuda.Pointer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static dev.cuboid.tests.support.ResultCodes.assertCode;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static dev.cuboid.tests.support.ResultCodes.assertFails;
-import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSetLimit;
-import static dev.cuboid.tests.support.ResultCodes.ok;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** {@code malloc} and {@code free} in kernels. Each test has a context, and so a heap, of its own. */
+/**
+ * {@code malloc} and {@code free} in kernels. Each test has a context, and so a heap, of its own.
+ */
 @Tag("nvrtc")
 class HeapTest {
   private static final int COUNT = 1024;

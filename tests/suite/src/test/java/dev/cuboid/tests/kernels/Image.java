@@ -1,13 +1,12 @@
 package dev.cuboid.tests.kernels;
 
-import static dev.cuboid.jcuda.driver.JCudaDriver.CUDA_ARRAY3D_CUBEMAP;
-import dev.cuboid.jcuda.driver.CUDA_RESOURCE_VIEW_DESC;
 import static dev.cuboid.jcuda.driver.CUarray_format.CU_AD_FORMAT_FLOAT;
 import static dev.cuboid.jcuda.driver.CUarray_format.CU_AD_FORMAT_HALF;
 import static dev.cuboid.jcuda.driver.CUarray_format.CU_AD_FORMAT_SIGNED_INT16;
 import static dev.cuboid.jcuda.driver.CUarray_format.CU_AD_FORMAT_SIGNED_INT8;
 import static dev.cuboid.jcuda.driver.CUarray_format.CU_AD_FORMAT_UNSIGNED_INT16;
 import static dev.cuboid.jcuda.driver.CUarray_format.CU_AD_FORMAT_UNSIGNED_INT8;
+import static dev.cuboid.jcuda.driver.JCudaDriver.CUDA_ARRAY3D_CUBEMAP;
 import static dev.cuboid.jcuda.driver.JCudaDriver.CUDA_ARRAY3D_LAYERED;
 import static dev.cuboid.jcuda.driver.JCudaDriver.CUDA_ARRAY3D_SURFACE_LDST;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuArray3DCreate;
@@ -21,6 +20,7 @@ import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUDA_ARRAY3D_DESCRIPTOR;
 import dev.cuboid.jcuda.driver.CUDA_MEMCPY3D;
 import dev.cuboid.jcuda.driver.CUDA_RESOURCE_DESC;
+import dev.cuboid.jcuda.driver.CUDA_RESOURCE_VIEW_DESC;
 import dev.cuboid.jcuda.driver.CUDA_TEXTURE_DESC;
 import dev.cuboid.jcuda.driver.CUarray;
 import dev.cuboid.jcuda.driver.CUmemorytype;
@@ -176,7 +176,11 @@ final class Image {
     return sample(kernel, sampling, null, places);
   }
 
-  int[] sample(String kernel, CUDA_TEXTURE_DESC sampling, CUDA_RESOURCE_VIEW_DESC view, List<float[]> places) {
+  int[] sample(
+      String kernel,
+      CUDA_TEXTURE_DESC sampling,
+      CUDA_RESOURCE_VIEW_DESC view,
+      List<float[]> places) {
     var texture = new CUtexObject();
     ok(cuTexObjectCreate(texture, resource, sampling, view));
     int[] channels = run(kernel, places, Pointer.to(texture));

@@ -1,37 +1,39 @@
 package dev.cuboid.tests.kernels;
 
-import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_INVALID_VALUE;
-import dev.cuboid.jcuda.driver.CUDA_RESOURCE_VIEW_DESC;
-import dev.cuboid.jcuda.driver.CUDA_TEXTURE_DESC;
+import static dev.cuboid.jcuda.driver.CUaddress_mode.CU_TR_ADDRESS_MODE_CLAMP;
+import static dev.cuboid.jcuda.driver.CUfilter_mode.CU_TR_FILTER_MODE_POINT;
 import static dev.cuboid.jcuda.driver.CUresourceViewFormat.CU_RES_VIEW_FORMAT_FLOAT_1X32;
 import static dev.cuboid.jcuda.driver.CUresourceViewFormat.CU_RES_VIEW_FORMAT_FLOAT_2X32;
 import static dev.cuboid.jcuda.driver.CUresourceViewFormat.CU_RES_VIEW_FORMAT_NONE;
 import static dev.cuboid.jcuda.driver.CUresourceViewFormat.CU_RES_VIEW_FORMAT_SINT_4X8;
+import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_INVALID_VALUE;
 import static dev.cuboid.jcuda.driver.JCudaDriver.CU_TRSF_READ_AS_INTEGER;
-import static dev.cuboid.jcuda.driver.CUaddress_mode.CU_TR_ADDRESS_MODE_CLAMP;
-import static dev.cuboid.jcuda.driver.CUfilter_mode.CU_TR_FILTER_MODE_POINT;
-import dev.cuboid.jcuda.driver.CUtexObject;
-import dev.cuboid.tests.support.EmulatorOnly;
-import dev.cuboid.tests.kernels.Image.Kind;
-import dev.cuboid.tests.support.Floats;
-import java.util.List;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static dev.cuboid.tests.support.ResultCodes.assertCode;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static dev.cuboid.tests.support.ResultCodes.assertFails;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuTexObjectCreate;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuTexObjectGetResourceViewDesc;
+import static dev.cuboid.tests.support.ResultCodes.assertCode;
+import static dev.cuboid.tests.support.ResultCodes.assertFails;
 import static dev.cuboid.tests.support.ResultCodes.ok;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.cuboid.jcuda.driver.CUDA_RESOURCE_VIEW_DESC;
+import dev.cuboid.jcuda.driver.CUDA_TEXTURE_DESC;
+import dev.cuboid.jcuda.driver.CUtexObject;
+import dev.cuboid.tests.kernels.Image.Kind;
+import dev.cuboid.tests.support.EmulatorOnly;
+import dev.cuboid.tests.support.Floats;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A resource view shows a texture some layers of an array, or its bits in another format. */
 @Tag("nvrtc")
 class ResourceViewsTest {
   @RegisterExtension static final KernelRig RIG = new KernelRig("images.cu");
 
-  private final CUDA_TEXTURE_DESC sampling = Image.sampling(CU_TR_ADDRESS_MODE_CLAMP, CU_TR_FILTER_MODE_POINT);
+  private final CUDA_TEXTURE_DESC sampling =
+      Image.sampling(CU_TR_ADDRESS_MODE_CLAMP, CU_TR_FILTER_MODE_POINT);
 
   @Test
   void aFloatIsSeenAsFourBytes() {
@@ -47,7 +49,8 @@ class ResourceViewsTest {
 
   @Test
   void layersAreCountedFromTheViewsFirst() {
-    Image layers = Image.ofFloats(RIG, Kind.LAYERED_PLANE, new int[] {2, 2, 5}, Floats.rampFrom(0, 20));
+    Image layers =
+        Image.ofFloats(RIG, Kind.LAYERED_PLANE, new int[] {2, 2, 5}, Floats.rampFrom(0, 20));
     CUDA_RESOURCE_VIEW_DESC view = view(CU_RES_VIEW_FORMAT_FLOAT_1X32, 5);
     view.firstLayer = 2;
     view.lastLayer = 3;

@@ -31,7 +31,9 @@ class TextureModesTest {
   private final SplittableRandom random = new SplittableRandom(2);
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = {"BUFFER", "CUBE", "LAYERED_CUBE"})
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"BUFFER", "CUBE", "LAYERED_CUBE"})
   void insideAndOutsideTheImage(Kind kind) {
     int[] size = kind.size();
     for (Format format : Format.values()) {

@@ -33,7 +33,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
-import dev.cuboid.tests.support.GpuOnly;
 import java.nio.ByteBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;

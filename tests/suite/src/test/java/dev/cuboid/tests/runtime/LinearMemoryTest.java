@@ -1,6 +1,5 @@
 package dev.cuboid.tests.runtime;
 
-import dev.cuboid.jcuda.driver.CUdeviceptr;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemAllocAsync;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaCpuDeviceId;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaFree;
@@ -57,11 +56,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.cuboid.jcuda.Pointer;
+import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.runtime.cudaExtent;
 import dev.cuboid.jcuda.runtime.cudaPitchedPtr;
 import dev.cuboid.jcuda.runtime.cudaPointerAttributes;
 import dev.cuboid.tests.raw.ContextPerClass;
-import dev.cuboid.tests.support.GpuOnly;
 import java.nio.ByteBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
