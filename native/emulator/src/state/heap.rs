@@ -3,7 +3,8 @@
 //! It is one block, so that a hundred thousand small allocations do not each take pages of their own.
 //! What is where is kept outside it, where no kernel can damage it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use cuboid_ptx::Allocation;
@@ -24,8 +25,10 @@ pub struct Heap {
     live: BTreeMap<u64, u64>,
     /// The same for those that were freed, until their space is used again.
     freed: BTreeMap<u64, u64>,
-    taken: u64,
-    /// The search for space goes on from here, so freed space rests as long as it can.
+    /// The length and the start of each gap between live allocations, empty gaps included.
+    gaps: BTreeSet<(u64, u64)>,
+    /// The end of the latest allocation. The next goes here if it fits, so that freed space rests for
+    /// a while and a use of it shows, and else into the largest gap.
     cursor: u64,
 }
 
@@ -34,38 +37,46 @@ fn footprint(size: u64) -> u64 {
     size.next_multiple_of(ALIGNMENT) + ALIGNMENT
 }
 
+fn entry(gap: &Range<u64>) -> (u64, u64) {
+    (gap.end - gap.start, gap.start)
+}
+
 impl Heap {
     /// The address of poisoned memory, or `None` if there is no room.
     pub fn allocate(&mut self, size: u64) -> Option<u64> {
-        let room = self.block.size() as u64 - self.taken;
-        if size > room || footprint(size) > room {
+        if size > self.block.size() as u64 {
             return None;
         }
         let needed = footprint(size);
-        let start = self
-            .find_gap(self.cursor, needed)
-            .or_else(|| self.find_gap(self.block.start, needed))?;
+        let start = if self.cursor + needed <= self.gap_around(self.cursor).end {
+            self.cursor
+        } else {
+            self.gaps.last().filter(|&&(length, _)| length >= needed)?.1
+        };
+        let gap = self.gap_around(start);
+        self.gaps.remove(&entry(&gap));
+        self.gaps.extend(
+            [gap.start..start, start + needed..gap.end]
+                .iter()
+                .map(entry),
+        );
         while let Some((&address, &size)) = self.freed.range(..start + needed).next_back()
             && address + footprint(size) > start
         {
             self.freed.remove(&address);
         }
         self.live.insert(start, size);
-        self.taken += needed;
         self.cursor = start + needed;
         self.block.poison_range(start, size as usize);
         Some(start)
     }
 
-    /// The first gap of `needed` bytes from an address that is not inside an allocation.
-    fn find_gap(&self, mut start: u64, needed: u64) -> Option<u64> {
-        for (&address, &size) in self.live.range(start..) {
-            if address - start >= needed {
-                break;
-            }
-            start = address + footprint(size);
-        }
-        (start + needed <= self.block.end()).then_some(start)
+    /// The free space, perhaps none, between the live allocations before and from an address.
+    fn gap_around(&self, address: u64) -> Range<u64> {
+        let before = self.live.range(..address).next_back();
+        let after = self.live.range(address..).next();
+        let start = before.map_or(self.block.start, |(&start, &size)| start + footprint(size));
+        start..after.map_or(self.block.end(), |(&start, _)| start)
     }
 
     /// Frees an allocation, or says what is wrong with the address.
@@ -76,7 +87,11 @@ impl Heap {
                 false => "did not come from malloc",
             });
         };
-        self.taken -= footprint(size);
+        let gap = self.gap_around(address);
+        for part in [gap.start..address, address + footprint(size)..gap.end] {
+            self.gaps.remove(&entry(&part));
+        }
+        self.gaps.insert(entry(&gap));
         self.freed.insert(address, size);
         Ok(())
     }
@@ -117,10 +132,10 @@ impl Driver {
                 .allocate(request, Owner { context, device }, self.settings.memory)?;
         self.life(context)?.heap = Some(Heap {
             cursor: block.start,
+            gaps: BTreeSet::from([entry(&(block.start..block.end()))]),
             block,
             live: BTreeMap::new(),
             freed: BTreeMap::new(),
-            taken: 0,
         });
         Ok(())
     }

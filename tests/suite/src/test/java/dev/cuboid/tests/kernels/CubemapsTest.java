@@ -44,8 +44,9 @@ class CubemapsTest {
     for (int i = 0; i < faces * SIDE * SIDE; i++) {
       int face = i / SIDE / SIDE;
       float[] place = towards(face % 6, i % SIDE + 0.5f, i / SIDE % SIDE + 0.5f);
+      int layer = face / 6;
       float length = (float) random.nextDouble(0.1, 10);
-      places.add(new float[] {length * place[0], length * place[1], length * place[2], face / 6});
+      places.add(new float[] {length * place[0], length * place[1], length * place[2], layer});
     }
 
     float[] read =

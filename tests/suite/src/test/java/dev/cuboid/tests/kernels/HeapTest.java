@@ -67,6 +67,13 @@ class HeapTest {
   }
 
   @Test
+  void allocationsNeverOverlapAndFreedSpaceJoinsUp() {
+    assertArrayEquals(
+        new int[COUNT], rig.run(Build.OPTIMIZED, "churn", COUNT, KernelRig.poison(COUNT)));
+    assertEquals(1, successes(2, 1));
+  }
+
+  @Test
   void itsSizeCanBeSetUntilAKernelHasUsedIt() {
     ok(cuCtxSetLimit(CU_LIMIT_MALLOC_HEAP_SIZE, 128 << 20));
     assertEquals(1, successes(32, 1));

@@ -48,6 +48,23 @@ KERNEL(repeat, int mebibytes, int rounds) {
   }
 }
 
+// Threads keep replacing allocations of pseudo-random sizes, and count the words that others spoilt.
+KERNEL(churn) {
+  unsigned random = INDEX, lengths[4] = {};
+  int* held[4] = {};
+  out[INDEX] = 0;
+  for (int round = 0; round < 24; round++) {
+    int slot = round % 4;
+    for (int i = 0; i < lengths[slot]; i++) out[INDEX] += held[slot][i] != INDEX;
+    free(held[slot]);
+    if (round >= 20) continue;
+    random = random * 1664525 + 1013904223;
+    held[slot] = (int*)malloc(4 * (lengths[slot] = 1 + (random >> 23)));
+    if (!held[slot]) lengths[slot] = 0;
+    for (int i = 0; i < lengths[slot]; i++) held[slot][i] = INDEX;
+  }
+}
+
 enum Mistake { OVERRUN, USE_AFTER_FREE, DOUBLE_FREE, FOREIGN_FREE, UNWRITTEN_READ };
 
 KERNEL(mistaken, Mistake mistake) {
