@@ -1,6 +1,6 @@
 //! What the caller supplies for a launch.
 
-use crate::{Image, Texture};
+use crate::{Fault, Image, RaceCheck, Texture};
 
 /// One launch of a kernel.
 #[derive(Clone, Copy, Debug)]
@@ -18,11 +18,13 @@ pub struct Launch<'a> {
     pub cooperative: bool,
     /// Whether an access to the padding between rows is a fault.
     pub check_padding: bool,
+    pub races: RaceCheck,
     /// The most host threads to use.
     pub workers: usize,
 }
 
-/// The memory and the images that a kernel can reach. Answers are cached for the launch.
+/// The memory and the images that a kernel can reach. Answers are cached for the launch, or until
+/// some kernel calls `free`.
 pub trait Device: Sync {
     /// The allocation that holds `address`, or else one that it narrowly misses, to name in a fault.
     fn allocation(&self, address: u64) -> Option<Allocation>;
@@ -33,8 +35,18 @@ pub trait Device: Sync {
     /// The surface behind a handle, unless it is destroyed or unbound.
     fn surface(&self, handle: Handle) -> Option<Image>;
 
+    /// The address of new memory for a kernel's `malloc`, unless there is no room.
+    fn malloc(&self, size: u64) -> Option<u64>;
+
+    /// Serves a kernel's `free`, or says what is wrong with the address, as in "has been freed".
+    fn free(&self, address: u64) -> Result<(), &'static str>;
+
     /// Receives the text of one `printf` or failed `assert`.
     fn print(&self, text: &[u8]);
+
+    /// Receives a race that does not end the launch, with the two lines that it is between. The same
+    /// lines may come several times in one launch.
+    fn warn_of_race(&self, race: &Fault, lines: [String; 2]);
 
     /// Polled now and then; `true` ends the launch.
     fn cancelled(&self) -> bool;

@@ -2,6 +2,8 @@
 //! `cuCtxGetLimit` and `cuCtxSetLimit`. `EmulatorControl.java` has the same numbers, and the tests
 //! in `dev.cuboid.tests.emulator` tell each one from the others.
 
+use cuboid_ptx::RaceCheck;
+
 use super::prelude::*;
 use crate::state::memory::Kind;
 use crate::state::settings::MAX_DEVICES;
@@ -26,6 +28,13 @@ const TEXTURES: CUlimit = FIRST + 14;
 const GRAPHS: CUlimit = FIRST + 15;
 const REGISTRATION_LIMIT: CUlimit = FIRST + 16;
 const REFUSED_REGISTRATIONS: CUlimit = FIRST + 17;
+const RACES: CUlimit = FIRST + 18;
+const CAPABILITY: CUlimit = FIRST + 19;
+const POOLS: CUlimit = FIRST + 20;
+const LASTING_FAULTS: CUlimit = FIRST + 21;
+
+/// In the order of `Emulator.RaceCheck`.
+const RACE_CHECKS: [RaceCheck; 3] = [RaceCheck::Warn, RaceCheck::Fail, RaceCheck::Off];
 
 pub(super) fn is_control(limit: CUlimit) -> bool {
     limit >= FIRST
@@ -44,7 +53,16 @@ pub(super) fn get(driver: &Locked, control: CUlimit) -> Result<usize> {
         PINNED_BYTES => blocks(&[Kind::Pinned, Kind::Registered])
             .map(|it| it.size())
             .sum(),
-        ALLOCATIONS => blocks(&[Kind::Device, Kind::Managed]).count(),
+        ALLOCATIONS => driver
+            .memory
+            .live()
+            .filter(|it| it.kind().is_device_allocation())
+            .count(),
+        POOLS => driver
+            .pools
+            .values()
+            .filter(|it| !it.is_default && !it.destroyed)
+            .count(),
         ARRAYS => driver.arrays.count(),
         STREAMS => driver.streams.values().filter(|it| !it.built_in).count(),
         EVENTS => driver.events.count(),
@@ -60,7 +78,18 @@ pub(super) fn set(driver: &mut Locked, control: CUlimit, value: usize) -> Result
     let settings = &mut driver.settings;
     match control {
         DEVICES if value <= MAX_DEVICES => settings.devices = value,
+        CAPABILITY => {
+            settings.model =
+                hardware::Model::with_capability(value).ok_or(CUDA_ERROR_INVALID_VALUE)?;
+        }
         MEMORY => settings.memory = value,
+        RACES if value < RACE_CHECKS.len() => settings.races = RACE_CHECKS[value],
+        LASTING_FAULTS => {
+            settings.lasting_faults = value != 0;
+            if value == 0 {
+                driver.lasting_faults = Default::default();
+            }
+        }
         CHECK_PADDING => settings.check_padding = value != 0,
         REGISTRATION_LIMIT => settings.registration_limit = value,
         CALLS_UNTIL_FAILURE => settings.calls_until_failure = value,

@@ -64,60 +64,6 @@ pub fn cuMemFree_v2(driver: &mut Locked, address: CUdeviceptr) -> Result {
     if address == 0 {
         return Ok(());
     }
-    let block = driver
-        .memory
-        .starting_at(address, &[Kind::Device, Kind::Managed])?;
+    let block = driver.memory.device_allocation(address)?;
     driver.free(&block)
-}
-
-/// Managed memory has only one home here, so a hint about where to keep it is merely checked.
-fn check_hint(
-    driver: &mut Locked,
-    address: CUdeviceptr,
-    size: usize,
-    stream: Id<Stream>,
-) -> Result {
-    driver.find_stream(stream)?;
-    let block = driver.memory.locate(address, size)?;
-    ensure!(block.kind() == Kind::Managed, "{block} is not managed");
-    Ok(())
-}
-
-pub fn cuMemPrefetchAsync(
-    driver: &mut Locked,
-    address: CUdeviceptr,
-    size: usize,
-    device: CUdevice,
-    stream: Id<Stream>,
-) -> Result {
-    if device != CU_DEVICE_CPU {
-        driver.device(device)?;
-    }
-    check_hint(driver, address, size, stream)
-}
-
-pub fn cuMemPrefetchAsync_v2(
-    driver: &mut Locked,
-    address: CUdeviceptr,
-    size: usize,
-    location: CUmemLocation,
-    flags: u32,
-    stream: Id<Stream>,
-) -> Result {
-    ensure!(flags == 0 && location.type_ != CU_MEM_LOCATION_TYPE_INVALID);
-    check_hint(driver, address, size, stream)
-}
-
-pub fn cuStreamAttachMemAsync(
-    driver: &mut Locked,
-    stream: Id<Stream>,
-    address: CUdeviceptr,
-    size: usize,
-    flags: u32,
-) -> Result {
-    ensure!(matches!(
-        flags,
-        CU_MEM_ATTACH_GLOBAL | CU_MEM_ATTACH_HOST | CU_MEM_ATTACH_SINGLE
-    ));
-    check_hint(driver, address, size, stream)
 }

@@ -5,6 +5,7 @@
 
 #![allow(non_snake_case, clippy::too_many_arguments)]
 
+pub mod advice;
 pub mod array;
 pub mod capture;
 pub mod context;
@@ -22,6 +23,7 @@ pub mod launch;
 pub mod memory;
 pub mod module;
 pub mod pointer;
+pub mod pool;
 pub mod stream;
 pub mod texture_object;
 pub mod texture_reference;

@@ -7,10 +7,11 @@ use std::time::Instant;
 
 use cuboid_sys::*;
 
+use super::heap::Heap;
 use super::memory::Owner;
 use super::stream::Stream;
 use super::{Driver, Id, Locked};
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result, ensure, require};
 use crate::work::TaskId;
 
 thread_local! {
@@ -32,6 +33,8 @@ pub struct Life {
     /// After a kernel fault, the answer to every call.
     pub fault: Option<Error>,
     pub limits: HashMap<CUlimit, usize>,
+    /// Present once a kernel that may call `malloc` has been launched.
+    pub heap: Option<Heap>,
     pub cache_config: CUfunc_cache,
     pub peers: Vec<Id<Context>>,
     pub legacy_stream: Option<Id<Stream>>,
@@ -54,6 +57,15 @@ impl Driver {
         Ok(index)
     }
 
+    /// The device that a location names.
+    pub fn device_at(&self, location: CUmemLocation) -> Result<usize> {
+        ensure!(
+            location.type_ == CU_MEM_LOCATION_TYPE_DEVICE,
+            "the location is no device"
+        );
+        self.device(location.id)
+    }
+
     /// A context, alive or not.
     pub fn context(&self, id: Id<Context>) -> Result<&Context> {
         let found = self.contexts.get(id);
@@ -68,8 +80,15 @@ impl Driver {
 
     /// A context that is alive, and that no kernel has faulted in.
     pub fn healthy(&mut self, id: Id<Context>) -> Result<&mut Life> {
+        let lasting = self.check_not_spoilt(self.context(id)?.device);
         let life = self.life(id)?;
-        life.fault.clone().map_or(Ok(life), Err)
+        life.fault.clone().map_or(lasting, Err)?;
+        Ok(life)
+    }
+
+    /// Refuses a device that a lasting fault has spoilt.
+    pub fn check_not_spoilt(&self, device: usize) -> Result {
+        self.lasting_faults[device].clone().map_or(Ok(()), Err)
     }
 
     /// The top of this thread's stack, whatever its state.
@@ -102,6 +121,7 @@ impl Driver {
     }
 
     pub fn begin_life(&mut self, id: Id<Context>, flags: u32) -> Result {
+        self.check_not_spoilt(self.context(id)?.device)?;
         let legacy_stream = self.streams.insert(Stream::built_in(id));
         self.contexts.get_mut(id)?.life = Some(Life {
             serial: legacy_stream.number() as u64,
@@ -116,6 +136,11 @@ impl Driver {
     pub fn record_fault(&mut self, id: Id<Context>, error: Error) {
         if let Ok(life) = self.healthy(id) {
             life.fault = Some(error.clone());
+            if self.settings.lasting_faults
+                && let Ok(&Context { device, .. }) = self.context(id)
+            {
+                self.lasting_faults[device] = Some(error.clone());
+            }
             self.latest_fault = Some((Instant::now(), error));
         }
     }

@@ -7,8 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use cuboid_sys::*;
 use memmap2::{MmapOptions, MmapRaw};
+use parking_lot::Mutex;
 
+use super::advice::PageAdvice;
 use super::context::Context;
+use super::pool::Pool;
 use super::{Id, Locked};
 use crate::error::{Error, Result, ensure, invalid};
 use crate::hardware::ALIGNMENT;
@@ -30,15 +33,23 @@ const QUARANTINE_BYTES: usize = 16 << 30;
 pub enum Kind {
     Device,
     Managed,
+    Pooled(Id<Pool>),
     Array,
     /// A module's global or constant.
     Variable,
+    /// All that the kernels of a context can `malloc`.
+    Heap,
     Pinned,
     /// The application's own memory.
     Registered,
 }
 
 impl Kind {
+    /// Whether `cuMemFree` frees it.
+    pub fn is_device_allocation(self) -> bool {
+        matches!(self, Self::Device | Self::Managed | Self::Pooled(_))
+    }
+
     pub fn is_host(self) -> bool {
         matches!(self, Self::Pinned | Self::Registered)
     }
@@ -85,7 +96,11 @@ pub struct Block {
     pub request: Request,
     pub owner: Owner,
     pub serial: u64,
+    /// For each page of managed memory, once there is any.
+    pub advice: Mutex<Vec<PageAdvice>>,
     freed: AtomicBool,
+    /// Whether its device counts it as free, which a free in stream order does ahead of time.
+    refunded: AtomicBool,
     mapping: Option<MmapRaw>,
 }
 
@@ -132,14 +147,20 @@ impl Block {
         self.mapping.as_ref().map_or(self.size(), MmapRaw::len)
     }
 
-    fn poison(&self) {
+    pub fn poison(&self) {
         let head = self.size().min(POISONED_END);
         let tail = (self.size() - head).min(POISONED_END);
-        // SAFETY: both ranges lie in the block's own mapping, whose address nobody has been told.
-        unsafe {
-            (self.start as *mut u8).write_bytes(POISON, head);
-            (self.end() as *mut u8).sub(tail).write_bytes(POISON, tail);
-        }
+        self.poison_range(self.start, head);
+        self.poison_range(self.end() - tail as u64, tail);
+    }
+
+    /// Poisons a part of the block that the application may not use yet.
+    pub fn poison_range(&self, start: u64, length: usize) {
+        assert!(
+            self.mapping.is_some() && self.start <= start && start + length as u64 <= self.end()
+        );
+        // SAFETY: the range lies in the block's own mapping, into which no Rust reference points.
+        unsafe { (start as *mut u8).write_bytes(POISON, length) };
     }
 
     /// Gives the RAM back and keeps the addresses.
@@ -210,6 +231,15 @@ impl AddressSpace {
         Ok(block)
     }
 
+    /// The live block that starts at an address, and that `cuMemFree` may free.
+    pub fn device_allocation(&self, address: u64) -> Result<Arc<Block>> {
+        let kind = self.locate(address, 0)?.kind();
+        self.starting_at(
+            address,
+            kind.is_device_allocation().then_some(kind).as_slice(),
+        )
+    }
+
     /// The live block that holds a whole range, or none if the range is in pageable host memory.
     pub fn classify(&self, address: u64, length: usize) -> Result<Option<Arc<Block>>> {
         ensure!(address != 0, "the address is null");
@@ -221,6 +251,10 @@ impl AddressSpace {
             return Ok(None);
         };
         ensure!(!block.is_freed(), "{block} has been freed");
+        ensure!(
+            block.kind() != Kind::Heap,
+            "only kernels can use what a kernel's malloc returns"
+        );
         let offset = address - block.start;
         ensure!(
             end <= block.end(),
@@ -294,11 +328,22 @@ impl AddressSpace {
             request,
             owner,
             serial: self.created,
+            advice: Mutex::default(),
             freed: AtomicBool::new(false),
+            refunded: AtomicBool::new(false),
             mapping,
         });
         self.blocks.insert(start, block.clone());
         block
+    }
+
+    /// Counts a block as free, and tells whether it was not already.
+    pub fn refund(&mut self, block: &Block) -> bool {
+        let is_due = !block.refunded.swap(true, Ordering::AcqRel);
+        if is_due {
+            self.used[block.owner.device] -= charge(&block.request);
+        }
+        is_due
     }
 
     pub fn free(&mut self, block: &Arc<Block>) {
@@ -310,7 +355,7 @@ impl AddressSpace {
             return;
         }
         block.discard_contents();
-        self.used[block.owner.device] -= charge(&block.request);
+        self.refund(block);
         self.quarantined_bytes += block.reserved();
         self.quarantine.push_back(block.clone());
         while (self.quarantine.len() > QUARANTINE_COUNT
@@ -353,15 +398,19 @@ impl Locked {
         Ok(block)
     }
 
-    /// Frees a block once the work that may use it is done.
+    /// Frees a block once the work that may use it is done. For a pool's memory, seeing to that is
+    /// the application's job.
     pub fn free(&mut self, block: &Arc<Block>) -> Result {
-        self.prepare_to_free(block.owner.context)?;
+        if !matches!(block.kind(), Kind::Pooled(_)) {
+            self.prepare_to_free(block.owner.context)?;
+        }
         if block.kind().is_host() {
             // Every context can reach host memory.
             let tasks = self.queue.tasks_of(None);
             self.wait_for(&tasks);
         }
         ensure!(!block.is_freed(), "another thread has freed {block}");
+        self.close_account(block)?;
         self.memory.free(block);
         Ok(())
     }

@@ -1,16 +1,20 @@
 //! Everything that the driver remembers, behind one lock.
 
+pub mod advice;
 pub mod array;
 pub mod capture;
 pub mod context;
 pub mod graph;
+pub mod heap;
 pub mod jit_log;
 pub mod memory;
 pub mod module;
+pub mod pool;
 pub mod settings;
 pub mod stream;
 mod table;
 pub mod texture;
+mod view;
 
 use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;
@@ -20,7 +24,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 pub use table::{Id, Table};
 
-use crate::error::Occurrence;
+use crate::error::{Error, Occurrence};
 use crate::work::Queue;
 
 #[derive(Default)]
@@ -30,6 +34,9 @@ pub struct Driver {
     pub primaries: [context::Primary; settings::MAX_DEVICES],
     pub contexts: Table<context::Context>,
     pub memory: memory::AddressSpace,
+    pub pools: Table<pool::Pool>,
+    /// What `cuDeviceSetMemPool` has made current on each device.
+    pub chosen_pools: [Option<Id<pool::Pool>>; settings::MAX_DEVICES],
     pub arrays: Table<array::Array>,
     pub modules: Table<module::Module>,
     pub functions: Table<module::Function>,
@@ -45,6 +52,8 @@ pub struct Driver {
     pub nodes: Table<graph::Node>,
     pub executables: Table<graph::Executable>,
     pub queue: Queue,
+    /// The fault that has spoilt each device, while faults are set to last.
+    pub lasting_faults: [Option<Error>; settings::MAX_DEVICES],
     pub latest_fault: Option<Occurrence>,
 }
 

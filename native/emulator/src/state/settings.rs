@@ -1,16 +1,22 @@
 //! What a test can adjust.
 
+use cuboid_ptx::RaceCheck;
 use cuboid_sys::*;
 
 use crate::error::Error;
+use crate::hardware::{H100, Model};
 
 pub const MAX_DEVICES: usize = 16;
 
 pub struct Settings {
     pub devices: usize,
+    pub model: Model,
     /// The bytes of each device.
     pub memory: usize,
     pub check_padding: bool,
+    pub races: RaceCheck,
+    /// Whether a fault spoils its whole device for good, and not just its context.
+    pub lasting_faults: bool,
     /// The most bytes that `cuMemHostRegister` keeps registered at once. Zero means that the call
     /// is not supported at all.
     pub registration_limit: usize,
@@ -27,8 +33,11 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             devices: 1,
+            model: H100,
             memory: 8 << 30,
             check_padding: true,
+            races: RaceCheck::Warn,
+            lasting_faults: false,
             registration_limit: usize::MAX,
             refused_registrations: 0,
             calls: 0,

@@ -8,9 +8,12 @@ use parking_lot::Mutex;
 
 use super::kernel::KernelLaunch;
 use crate::error::invalid;
-use crate::state::memory::Block;
+use crate::state::memory::{Block, Kind};
 use crate::state::texture::{Resource, sampled};
 use crate::state::{Driver, Id, Locked};
+
+/// Without `-lineinfo`, one missing barrier in an unrolled loop makes hundreds of pairs of lines.
+const MOST_RACE_WARNINGS: usize = 10;
 
 pub struct DeviceView<'a> {
     launch: &'a KernelLaunch,
@@ -41,6 +44,15 @@ impl<'a> DeviceView<'a> {
 
     fn can_reach(&self, driver: &mut Driver, block: &Block) -> bool {
         let (own, owner) = (self.launch.context, block.owner.context);
+        if let Kind::Pooled(pool) = block.kind() {
+            let device = driver.context(own).map_or(0, |it| it.device);
+            // A pool is gone only when all its memory is about to be freed.
+            return driver
+                .pools
+                .get(pool)
+                .ok()
+                .is_none_or(|it| it.accessible[device]);
+        }
         own == owner
             || block.kind().is_visible_everywhere()
             || driver.life(own).is_ok_and(|it| it.peers.contains(&owner))
@@ -77,9 +89,15 @@ impl ptx::Device for DeviceView<'_> {
         };
         if !allocation.freed && !self.can_reach(driver, &block) {
             let device = block.owner.device;
-            allocation.label +=
-                &format!(" (another context's, on device {device}, with no peer access)");
+            allocation.label += &match block.kind() {
+                Kind::Pooled(_) => {
+                    format!(" (of a pool on device {device}, with no cuMemPoolSetAccess)")
+                }
+                _ => format!(" (another context's, on device {device}, with no peer access)"),
+            };
             allocation.size = 0;
+        } else if block.kind() == Kind::Heap && !allocation.freed {
+            allocation = driver.heap(block.owner.context)?.nearest(address)?;
         }
         let mut held = self.held.lock();
         if !held.iter().any(|it| Arc::ptr_eq(it, &block)) {
@@ -115,10 +133,41 @@ impl ptx::Device for DeviceView<'_> {
         self.image(driver, array.map(Resource::Array))
     }
 
+    fn malloc(&self, size: u64) -> Option<u64> {
+        Locked::acquire().heap(self.launch.context)?.allocate(size)
+    }
+
+    fn free(&self, address: u64) -> Result<(), &'static str> {
+        let driver = &mut Locked::acquire();
+        let heap = driver.heap(self.launch.context);
+        heap.ok_or("did not come from malloc")?.free(address)
+    }
+
     fn print(&self, text: &[u8]) {
         let mut out = std::io::stdout().lock();
         // A closed standard output is no fault of the kernel's.
         let _ = out.write_all(text).and_then(|()| out.flush());
+    }
+
+    fn warn_of_race(&self, race: &Fault, mut lines: [String; 2]) {
+        lines.sort();
+        let mut driver = Locked::acquire();
+        let Ok(function) = driver.functions.get_mut(self.launch.function) else {
+            return;
+        };
+        let known = &mut function.known_races;
+        if known.len() == MOST_RACE_WARNINGS || !known.insert(lines) {
+            return;
+        }
+        let ending = match known.len() {
+            1 => " With -Dcuboid.emulator.races=fail, a race fails the launch.",
+            MOST_RACE_WARNINGS => " Further races in this kernel are not shown.",
+            _ => "",
+        };
+        drop(driver);
+        // In one piece, so that no other output splits it. A closed stream is no fault of the kernel's.
+        let warning = format!("WARNING: Cuboid's emulator: {race}.{ending}\n");
+        let _ = std::io::stderr().write_all(warning.as_bytes());
     }
 
     fn cancelled(&self) -> bool {

@@ -36,6 +36,7 @@ pub struct KernelLaunch {
     parameter_pointers: Vec<Kept<*const u8>>,
     variables: Vec<u64>,
     check_padding: bool,
+    races: ptx::RaceCheck,
     /// References as they were at the call. Binding them anew does not affect queued launches.
     pub(super) textures: Vec<TextureReference>,
     pub(super) surfaces: Vec<Option<Id<Array>>>,
@@ -94,13 +95,17 @@ impl Geometry {
 impl KernelLaunch {
     /// `parameters` are laid out as the kernel declares them.
     pub fn new(
-        driver: &Driver,
+        driver: &mut Driver,
         id: Id<Function>,
         geometry: Geometry,
         parameters: Vec<u8>,
     ) -> Result<Self> {
         let function = driver.functions.get(id)?;
         geometry.check(function)?;
+        if function.kernel().uses_heap {
+            driver.prepare_heap(driver.modules.get(function.module)?.context)?;
+        }
+        let function = driver.functions.get(id)?;
         let module = driver.modules.get(function.module)?;
         let offsets = function.kernel().parameters.iter().map(|it| it.offset);
         let textures = module
@@ -122,9 +127,14 @@ impl KernelLaunch {
             parameters,
             variables: module.variables.iter().map(|block| block.start).collect(),
             check_padding: driver.settings.check_padding,
+            races: driver.settings.races,
             textures: textures.collect::<Result<_>>()?,
             surfaces: surfaces.collect::<Result<_>>()?,
         })
+    }
+
+    pub fn kernel(&self) -> &ptx::Kernel {
+        &self.code.kernels()[self.index]
     }
 
     pub fn parameter_pointers(&self) -> *mut *mut c_void {
@@ -135,7 +145,7 @@ impl KernelLaunch {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
         if Locked::acquire().modules.get(self.module).is_err() {
-            let name = &self.code.kernels()[self.index].name;
+            let name = &self.kernel().name;
             let detail = format!("a graph launched {name} after its module was unloaded");
             return Err(Error::new(CUDA_ERROR_LAUNCH_FAILED, detail));
         }
@@ -148,6 +158,7 @@ impl KernelLaunch {
             variables: &self.variables,
             cooperative: self.geometry.cooperative,
             check_padding: self.check_padding,
+            races: self.races,
             workers: *CORES,
         };
         let device = DeviceView::new(self);
@@ -164,7 +175,9 @@ fn code_of(kind: &FaultKind) -> CUresult {
         OutOfBounds | Freed | Padding | InvalidTexture => CUDA_ERROR_ILLEGAL_ADDRESS,
         Misaligned => CUDA_ERROR_MISALIGNED_ADDRESS,
         Assert => CUDA_ERROR_ASSERT,
-        Trap | Deadlock | Cancelled | InvalidLaunch => CUDA_ERROR_LAUNCH_FAILED,
+        Trap | Deadlock | Race | InvalidFree | Cancelled | InvalidLaunch => {
+            CUDA_ERROR_LAUNCH_FAILED
+        }
         StackOverflow => CUDA_ERROR_HARDWARE_STACK_ERROR,
         InvalidCall => CUDA_ERROR_INVALID_PC,
         OutOfResources => CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,

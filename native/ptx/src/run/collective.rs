@@ -4,6 +4,7 @@ use super::interpret::Results;
 use super::warp::{Path, State, Threads};
 use crate::lanes::{Mask, Row, first_lane, lanes};
 use crate::program::{Action, Collective, Program, Shuffle};
+use crate::race::Detector;
 
 /// Finishes the instruction in every lane whose fellow members have all reached one, or exited.
 ///
@@ -13,6 +14,7 @@ pub fn complete(
     threads: &mut Threads,
     paths: &mut Vec<Path>,
     results: &mut Results,
+    mut races: Option<&mut Detector>,
 ) {
     let mut inputs: [Row; 4] = Default::default();
     let mut arrived = 0;
@@ -45,6 +47,15 @@ pub fn complete(
                 paths.push(waiting);
             }
             let path = &mut paths[index];
+            match (&mut races, kind) {
+                (Some(races), Collective::Sync) => {
+                    races
+                        .order
+                        .synchronize_lanes(threads.index, group, threads.live)
+                }
+                (Some(races), _) if group == threads.live => races.order.meet(threads.index),
+                _ => {}
+            }
             evaluate(kind, &inputs, group, results);
             for (&output, result) in op.outputs.iter().zip(results.iter_mut()) {
                 threads.commit(path.frame, output, path.mask, result);
@@ -63,6 +74,11 @@ fn evaluate(kind: Collective, inputs: &[Row; 4], group: Mask, results: &mut Resu
         |mask: u64, lane: usize| group & values.select(|it| (it ^ values[lane]) & mask == 0);
     match kind {
         Collective::Sync => {}
+        Collective::Elect => {
+            let leader = first_lane(group);
+            result.fill(leader as u64);
+            lanes(group).for_each(|lane| predicate[lane] = (lane == leader).into());
+        }
         Collective::VoteAll => result.fill((votes() == group).into()),
         Collective::VoteAny => result.fill((votes() != 0).into()),
         Collective::VoteUniform => result.fill((votes() == 0 || votes() == group).into()),

@@ -1,5 +1,6 @@
 //! Spreads the blocks of a launch over threads.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 use std::thread;
 use std::time::Instant;
@@ -10,9 +11,13 @@ use super::memory::AllocationCache;
 use super::{Outcome, coordinates};
 use crate::lanes::{Row, WARP_SIZE};
 use crate::program::{Entry, MAX_SHARED_BYTES, Program};
+use crate::race::{self, RaceCheck};
 use crate::{Allocation, Device, Fault, FaultKind, Launch, Module};
 
 const MAX_BLOCK_THREADS: u64 = 1024;
+/// The shared memory that the driver adds to each block from compute capability 8.0 on. Cooperative
+/// groups keep the barriers of tiles that span several warps there.
+const RESERVED_SHARED_BYTES: usize = 1024;
 /// Starting a thread costs about as much as running this many short warps.
 const WARPS_PER_WORKER: u64 = 128;
 /// The registers and local memory that one worker may spend on blocks that wait for one another.
@@ -29,6 +34,8 @@ pub struct Grid<'a> {
     pub parameters: Vec<u128>,
     pub parameter_bytes: usize,
     pub shared_bytes: usize,
+    /// The part of that which the kernel declares or is launched with. Any reserved part follows it.
+    pub kernel_shared_bytes: usize,
     pub block_threads: usize,
     /// `threadIdx` in each warp of a block.
     pub thread_indices: Vec<[Row; 3]>,
@@ -40,11 +47,13 @@ pub struct Grid<'a> {
     failed: AtomicBool,
 }
 
-/// What a worker remembers of the device's answers.
+/// What a worker remembers of its exchanges with the device.
 #[derive(Default)]
 pub struct Caches {
     pub allocations: AllocationCache,
     pub images: ImageCache,
+    /// The pairs of ops whose race the device has been told of.
+    pub reported_races: HashSet<[u32; 2]>,
 }
 
 pub fn launch(module: &Module, launch: &Launch<'_>, device: &dyn Device) -> Outcome {
@@ -114,6 +123,10 @@ impl<'a> Grid<'a> {
                 format!("{shared_bytes} bytes of shared memory"),
             ));
         }
+        let (kernel_shared_bytes, reserved_bytes) = match module.program.uses_reserved_shared {
+            true => (shared_bytes.next_multiple_of(16), RESERVED_SHARED_BYTES),
+            false => (shared_bytes, 0),
+        };
         let mut parameters = vec![0_u128; arguments.len().div_ceil(size_of::<u128>())];
         bytemuck::cast_slice_mut(&mut parameters)[..arguments.len()].copy_from_slice(arguments);
         let mut thread_indices =
@@ -132,7 +145,8 @@ impl<'a> Grid<'a> {
             entry,
             parameters,
             parameter_bytes: arguments.len(),
-            shared_bytes,
+            shared_bytes: kernel_shared_bytes + reserved_bytes,
+            kernel_shared_bytes,
             block_threads: threads as usize,
             thread_indices,
             started: Instant::now(),
@@ -152,6 +166,10 @@ impl<'a> Grid<'a> {
             rows: None,
             freed: false,
         })
+    }
+
+    pub fn checks_races(&self) -> bool {
+        self.launch.races != RaceCheck::Off && self.shared_bytes > 0
     }
 
     fn work(&self) -> Outcome {
@@ -198,8 +216,9 @@ impl<'a> Grid<'a> {
         }
         let function = &self.program.functions[self.entry.function];
         let thread_bytes = (function.registers + 8) * size_of::<u64>() + function.frame_bytes;
-        let block_bytes =
-            thread_bytes * self.block_threads.next_multiple_of(WARP_SIZE) + self.shared_bytes;
+        let shadow = usize::from(self.checks_races()) * race::BYTES_PER_SHARED_BYTE;
+        let block_bytes = thread_bytes * self.block_threads.next_multiple_of(WARP_SIZE)
+            + self.shared_bytes * (1 + shadow);
         (RESIDENT_BYTES / block_bytes).clamp(1, 512)
     }
 }

@@ -7,6 +7,7 @@ use super::grid::{Caches, Grid};
 use super::warp::{POLLING_COST, Path, State, Threads};
 use crate::lanes::{Row, first_lane};
 use crate::program::{Action, Op, Special};
+use crate::race::Detector;
 use crate::{Fault, FaultKind};
 
 /// What a warp sees of its block and its grid.
@@ -15,6 +16,8 @@ pub struct Context<'a> {
     pub caches: &'a mut Caches,
     pub block: [u32; 3],
     pub shared: &'a mut [u128],
+    /// Absent if races are not looked for, or there is no shared memory.
+    pub races: Option<&'a mut Detector>,
 }
 
 /// Why the interpreter hands a path back to the scheduler.
@@ -93,13 +96,24 @@ impl Interpreter<'_, '_> {
                 Action::Atomic(access, ref update) => {
                     self.atomic(op, access, update, &mut results[0])?
                 }
-                Action::Fence => self.synchronize(),
+                Action::Fence => {
+                    self.synchronize();
+                    self.tell_detector(|races, warp| races.order.fence(warp));
+                }
+                Action::CommitCopies => {
+                    self.tell_detector(|races, warp| races.commit_copies(warp, mask))
+                }
+                Action::AwaitCopies { groups_left } => {
+                    self.tell_detector(|races, warp| races.await_copies(warp, mask, groups_left))
+                }
                 Action::Texture(fetch) => self.fetch(op, fetch, results)?,
                 Action::Surface(access) => self.access_surface(op, access, results)?,
                 Action::Extent { surface, axis } => {
                     self.extent(op, surface, axis, &mut results[0])?
                 }
                 Action::Print => self.print(op, &mut results[0])?,
+                Action::Malloc => self.malloc(op, &mut results[0]),
+                Action::Free => self.free(op)?,
                 Action::AssertionFailed => return Err(self.assertion_failed(op)?),
                 Action::Trap => {
                     return Err(self.in_first_lane(FaultKind::Trap, "the kernel trapped".into()));
@@ -131,6 +145,12 @@ impl Interpreter<'_, '_> {
         *self.fuel -= POLLING_COST;
     }
 
+    fn tell_detector(&mut self, tell: impl FnOnce(&mut Detector, usize)) {
+        if let Some(races) = &mut self.context.races {
+            tell(races, self.threads.index);
+        }
+    }
+
     fn jump(&mut self, target: usize) -> Option<Event> {
         let backward = target <= self.path.pc;
         self.path.pc = target;
@@ -157,7 +177,7 @@ impl Interpreter<'_, '_> {
             Special::ActiveMask => self.path.mask.into(),
             Special::Nanoseconds => grid.started.elapsed().as_nanos() as u64,
             Special::DynamicSharedBytes => grid.launch.dynamic_shared_bytes as u64,
-            Special::TotalSharedBytes => grid.shared_bytes as u64,
+            Special::TotalSharedBytes | Special::ReservedShared => grid.kernel_shared_bytes as u64,
             Special::GridWorkspace(shift) => grid.workspace().map_or(0, |it| it.start >> shift),
             Special::Variable(index) => grid.launch.variables[index],
             Special::SharedVariable(index) => {

@@ -4,10 +4,12 @@ mod block;
 mod call;
 mod collective;
 mod grid;
+mod heap;
 mod images;
 mod interpret;
 mod memory;
 mod print;
+mod races;
 mod warp;
 
 pub use grid::launch;

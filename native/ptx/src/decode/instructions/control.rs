@@ -5,7 +5,7 @@ use crate::Parameter;
 use crate::decode::scopes::Label;
 use crate::decode::{Symbol, invalid};
 use crate::lanes::vectorized;
-use crate::program::{Access, Action, Call, Register, Source, Special};
+use crate::program::{Access, Action, Call, Register, Semantics, Source, Special};
 use crate::syntax::Operand;
 use crate::types::{Integer, Space, Type};
 
@@ -119,7 +119,7 @@ fn frame_access(builder: &mut Builder<'_, '_>, place: Parameter) -> (Source, Acc
         offset: 0,
         element: Integer::unsigned(if place.size >= 8 { 64 } else { 32 }),
         count: 1,
-        synchronizing: false,
+        semantics: Semantics::Plain,
     };
     (builder.read(Special::Frame(place.offset)), access)
 }
@@ -128,6 +128,8 @@ fn frame_access(builder: &mut Builder<'_, '_>, place: Parameter) -> (Source, Acc
 fn system_call(builder: &mut Builder<'_, '_>, name: &str, call: &Call) -> Decoded {
     let action = match (name, call.arguments.len(), call.results.len()) {
         ("vprintf", 2, 0 | 1) => Action::Print,
+        ("malloc", 1, 1) => Action::Malloc,
+        ("free", 1, 0) => Action::Free,
         ("__assertfail", 5, 0) => Action::AssertionFailed,
         _ => {
             return invalid(format!(
@@ -135,6 +137,7 @@ fn system_call(builder: &mut Builder<'_, '_>, name: &str, call: &Call) -> Decode
             ));
         }
     };
+    builder.uses.heap |= matches!(action, Action::Malloc | Action::Free);
     let mut inputs = Vec::new();
     for &argument in &call.arguments {
         let (base, access) = frame_access(builder, argument);

@@ -38,6 +38,7 @@ public final class Emulator {
 
     private Resources() {
       COUNTERS.forEach(counter -> counts.put(counter, get(counter)));
+      counts.put(EmulatorControl.POOLS, get(EmulatorControl.POOLS));
     }
 
     /** Returns the number of active contexts, primary and created. */
@@ -55,7 +56,9 @@ public final class Emulator {
       return count(EmulatorControl.PINNED_BYTES);
     }
 
-    /** Returns the number of allocations of device and managed memory. */
+    /**
+     * Returns the number of allocations of device and managed memory, those from pools included.
+     */
     public long allocations() {
       return count(EmulatorControl.ALLOCATIONS);
     }
@@ -90,6 +93,11 @@ public final class Emulator {
       return count(EmulatorControl.GRAPHS);
     }
 
+    /** Returns the number of memory pools, apart from the devices' default ones. */
+    public long pools() {
+      return count(EmulatorControl.POOLS);
+    }
+
     /** Returns whether every count is zero. */
     public boolean isEmpty() {
       return counts.values().stream().allMatch(count -> count == 0);
@@ -113,6 +121,16 @@ public final class Emulator {
     private long count(EmulatorControl counter) {
       return counts.getOrDefault(counter, 0L);
     }
+  }
+
+  /** What the emulator does when the threads of a block race on shared memory. */
+  public enum RaceCheck {
+    /** Prints a warning to the process's standard error, once for each kernel and pair of lines. */
+    WARN,
+    /** Fails the launch with {@code CUDA_ERROR_LAUNCH_FAILED}, which loses its context. */
+    FAIL,
+    /** Does not look for races, which makes kernels that use shared memory a little faster. */
+    OFF
   }
 
   private Emulator() {}
@@ -148,6 +166,25 @@ public final class Emulator {
    */
   public static void setPaddingCheck(boolean enabled) {
     set(EmulatorControl.CHECK_PADDING, enabled ? 1 : 0);
+  }
+
+  /**
+   * Sets what happens when a kernel races on shared memory, as one that lacks a {@code
+   * __syncthreads()} does. Kernels that are already queued, or part of a graph, keep the setting
+   * that they had.
+   */
+  @SuppressWarnings("EnumOrdinal") // The emulator lists the checks in the same order.
+  public static void setRaceCheck(RaceCheck check) {
+    set(EmulatorControl.RACES, check.ordinal());
+  }
+
+  /**
+   * Sets whether a kernel's fault lasts for the process, as it does on a GPU: every context on that
+   * device then answers with the fault, and so does each attempt to make a new one. Otherwise only
+   * the context that faulted is lost. Turning this off makes the device usable again.
+   */
+  public static void setLastingFaults(boolean enabled) {
+    set(EmulatorControl.LASTING_FAULTS, enabled ? 1 : 0);
   }
 
   /**
@@ -201,6 +238,8 @@ public final class Emulator {
     setDeviceCount(Settings.emulatorDevices());
     setMemorySize(Settings.emulatorMemoryBytes());
     setPaddingCheck(Settings.emulatorChecksPadding());
+    set(EmulatorControl.RACES, Settings.emulatorRaceCheck());
+    setLastingFaults(Settings.emulatorFaultsLast());
   }
 
   /** Returns how many driver calls have been made that {@link #failCall} could have failed. */

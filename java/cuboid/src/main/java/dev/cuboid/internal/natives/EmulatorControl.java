@@ -27,7 +27,11 @@ public enum EmulatorControl {
   TEXTURES(14),
   GRAPHS(15),
   REGISTRATION_LIMIT(16),
-  REFUSED_REGISTRATIONS(17);
+  REFUSED_REGISTRATIONS(17),
+  RACES(18),
+  CAPABILITY(19),
+  POOLS(20),
+  LASTING_FAULTS(21);
 
   private static final int FIRST_LIMIT = 0x4355_0000;
 
@@ -41,8 +45,11 @@ public enum EmulatorControl {
   static Map<EmulatorControl, Long> fromSettings() {
     Map<EmulatorControl, Long> values = new EnumMap<>(EmulatorControl.class);
     values.put(DEVICES, (long) Settings.emulatorDevices());
+    values.put(CAPABILITY, (long) Settings.emulatorCapability());
     values.put(MEMORY, Settings.emulatorMemoryBytes());
     values.put(CHECK_PADDING, Settings.emulatorChecksPadding() ? 1L : 0L);
+    values.put(RACES, (long) Settings.emulatorRaceCheck());
+    values.put(LASTING_FAULTS, Settings.emulatorFaultsLast() ? 1L : 0L);
     values.put(CALLS_UNTIL_FAILURE, (long) Settings.emulatorFailingCall());
     return values;
   }

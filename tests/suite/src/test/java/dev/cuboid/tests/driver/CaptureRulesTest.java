@@ -12,6 +12,7 @@ import static dev.cuboid.jcuda.driver.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE
 import static dev.cuboid.jcuda.driver.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED;
 import static dev.cuboid.jcuda.driver.CUstream_flags.CU_STREAM_DEFAULT;
 import static dev.cuboid.jcuda.driver.CUstream_flags.CU_STREAM_NON_BLOCKING;
+import static dev.cuboid.jcuda.driver.JCudaDriver.CU_TRSA_OVERRIDE_FORMAT;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuEventQuery;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuEventRecord;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuGraphDestroy;
@@ -24,10 +25,12 @@ import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyDtoDAsync;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyHtoD;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemsetD32;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemsetD32Async;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleGetTexRef;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamBeginCapture;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamEndCapture;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamSynchronize;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuStreamWaitEvent;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuTexRefSetArray;
 import static dev.cuboid.tests.support.ResultCodes.assertCode;
 import static dev.cuboid.tests.support.ResultCodes.gives;
 import static dev.cuboid.tests.support.ResultCodes.ok;
@@ -40,6 +43,7 @@ import dev.cuboid.jcuda.driver.CUevent;
 import dev.cuboid.jcuda.driver.CUgraph;
 import dev.cuboid.jcuda.driver.CUgraphExec;
 import dev.cuboid.jcuda.driver.CUstream;
+import dev.cuboid.jcuda.driver.CUtexref;
 import dev.cuboid.jcuda.driver.JCudaDriver;
 import dev.cuboid.tests.support.OwnContext;
 import dev.cuboid.tests.support.TinyKernels;
@@ -83,6 +87,21 @@ class CaptureRulesTest {
     ok(cuGraphLaunch(executable, stream));
     assertArrayEquals(new int[] {7, 11, 10, 11}, gpu.download(cells, 4));
     ok(cuGraphExecDestroy(executable));
+  }
+
+  @Test
+  void aKernelThatUsesATextureReferenceIsRefused() {
+    var kernels = new TinyKernels();
+    var reference = new CUtexref();
+    ok(cuModuleGetTexRef(reference, kernels.module, "image"));
+    ok(cuTexRefSetArray(reference, gpu.array(4, 4, 0, 0), CU_TRSA_OVERRIDE_FORMAT));
+    ok(kernels.launch("fetch", 1, stream, Pointer.to(cells)));
+    ok(cuStreamBeginCapture(stream, RELAXED));
+    int launch = kernels.launch("fetch", 1, stream, Pointer.to(cells));
+    int end = cuStreamEndCapture(stream, new CUgraph());
+
+    assertCode(UNSUPPORTED, launch);
+    assertCode(CUDA_ERROR_STREAM_CAPTURE_INVALIDATED, end);
   }
 
   @Test

@@ -1,15 +1,25 @@
 package dev.cuboid.tests.emulator;
 
+import static dev.cuboid.jcuda.driver.CUmemAccess_flags.CU_MEM_ACCESS_FLAGS_PROT_NONE;
+import static dev.cuboid.jcuda.driver.CUmemAccess_flags.CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+import static dev.cuboid.jcuda.driver.CUmemLocationType.CU_MEM_LOCATION_TYPE_DEVICE;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_ILLEGAL_ADDRESS;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_INVALID_DEVICE;
+import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_LAUNCH_FAILED;
 import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_OUT_OF_MEMORY;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxCreate;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxDisablePeerAccess;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxEnablePeerAccess;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuCtxSynchronize;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuDeviceGet;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDeviceGetDefaultMemPool;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDevicePrimaryCtxReset;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRetain;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemAlloc;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemAllocAsync;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemFree;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemGetInfo;
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemPoolSetAccess;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemcpyPeer;
 import static dev.cuboid.tests.support.ResultCodes.assertCode;
 import static dev.cuboid.tests.support.ResultCodes.assertFails;
@@ -18,12 +28,17 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.cuboid.emulator.Emulator;
+import dev.cuboid.jcuda.driver.CUcontext;
 import dev.cuboid.jcuda.driver.CUdevice;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
+import dev.cuboid.jcuda.driver.CUmemAccessDesc;
+import dev.cuboid.jcuda.driver.CUmemLocation;
+import dev.cuboid.jcuda.driver.CUmemoryPool;
 import dev.cuboid.jcuda.driver.JCudaDriver;
 import dev.cuboid.tests.support.EmulatorOnly;
 import dev.cuboid.tests.support.OwnContext;
 import dev.cuboid.tests.support.TinyKernels;
+import java.util.List;
 import java.util.function.IntSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -64,6 +79,54 @@ class SeveralDevicesTest {
       }
       ok(cuMemFree(most));
       ok(more.getAsInt());
+    }
+  }
+
+  @Test
+  void aKernelReachesAnotherDevicesPoolOnlyWhileThePoolAllowsIt() {
+    var pool = new CUmemoryPool();
+    var far = new CUdeviceptr();
+    ok(cuDeviceGetDefaultMemPool(pool, first.device));
+    ok(cuMemAllocAsync(far, 8, null));
+    ok(cuCtxSynchronize());
+    var onSecond = new CUmemLocation(CU_MEM_LOCATION_TYPE_DEVICE, 1);
+    CUmemAccessDesc[] access = {new CUmemAccessDesc(onSecond, CU_MEM_ACCESS_FLAGS_PROT_READWRITE)};
+    try (var second = new OwnContext(1)) {
+      var kernels = new TinyKernels();
+      ok(cuMemPoolSetAccess(pool, access, 1));
+      ok(kernels.ramp(far, 8, 2, null));
+      ok(cuCtxSynchronize());
+
+      access[0].flags = CU_MEM_ACCESS_FLAGS_PROT_NONE;
+      ok(cuMemPoolSetAccess(pool, access, 1));
+      ok(kernels.ramp(far, 0, 2, null));
+      assertFails(CUDA_ERROR_ILLEGAL_ADDRESS, JCudaDriver::cuCtxSynchronize, "cuMemPoolSetAccess");
+    }
+
+    assertArrayEquals(new int[] {8, 9}, first.download(far, 2));
+    ok(cuMemFree(far));
+  }
+
+  @Test
+  void aLastingFaultSpoilsItsDeviceUntilTheSwitchIsOff() {
+    Emulator.setLastingFaults(true);
+    try (var bystander = new OwnContext(1)) {
+      try (var faulty = new OwnContext(1)) {
+        ok(new TinyKernels().launch("trapping", 1, null));
+        assertCode(CUDA_ERROR_LAUNCH_FAILED, cuCtxSynchronize());
+      }
+      ok(cuDevicePrimaryCtxReset(bystander.device));
+      for (IntSupplier call :
+          List.<IntSupplier>of(
+              () -> cuMemAlloc(new CUdeviceptr(), 4),
+              () -> cuCtxCreate(new CUcontext(), 0, bystander.device),
+              () -> cuDevicePrimaryCtxRetain(new CUcontext(), bystander.device))) {
+        assertFails(CUDA_ERROR_LAUNCH_FAILED, call, "kernel trapping");
+      }
+      ok(first.onAnotherThread(() -> cuMemAlloc(new CUdeviceptr(), 4)));
+
+      Emulator.restoreSettings();
+      assertArrayEquals(new int[] {7}, bystander.download(bystander.upload(7), 1));
     }
   }
 

@@ -33,7 +33,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.cuboid.jcuda.Pointer;
 import dev.cuboid.jcuda.driver.CUdeviceptr;
-import dev.cuboid.tests.support.GpuOnly;
 import java.nio.ByteBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -86,7 +85,6 @@ class HostMemoryTest {
   }
 
   @Test
-  @GpuOnly
   void adviceOnManagedMemoryReadsBack() {
     CUdeviceptr managed = new CUdeviceptr();
     ok(cuMemAllocManaged(managed, 4096, CU_MEM_ATTACH_GLOBAL));

@@ -1,5 +1,6 @@
 package dev.cuboid.tests.runtime;
 
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuMemAllocAsync;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaCpuDeviceId;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaFree;
 import static dev.cuboid.jcuda.runtime.JCuda.cudaFreeHost;
@@ -55,11 +56,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.cuboid.jcuda.Pointer;
+import dev.cuboid.jcuda.driver.CUdeviceptr;
 import dev.cuboid.jcuda.runtime.cudaExtent;
 import dev.cuboid.jcuda.runtime.cudaPitchedPtr;
 import dev.cuboid.jcuda.runtime.cudaPointerAttributes;
 import dev.cuboid.tests.raw.ContextPerClass;
-import dev.cuboid.tests.support.GpuOnly;
 import java.nio.ByteBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -176,7 +177,6 @@ class LinearMemoryTest {
   }
 
   @Test
-  @GpuOnly
   void adviceReadsBack() {
     Pointer managed = new Pointer();
     ok(cudaMallocManaged(managed, 65536, cudaMemAttachGlobal));
@@ -189,6 +189,16 @@ class LinearMemoryTest {
     ok(cudaMemRangeGetAttributes(results, new long[] {4, 4}, asked, 2, managed, 65536));
     assertEquals(1, readMostly[0]);
     assertEquals(cudaCpuDeviceId, location[0]);
+  }
+
+  @Test
+  void memoryFromAPoolIsDeviceMemoryLikeAnyOther() {
+    CUdeviceptr pooled = new CUdeviceptr();
+    ok(cuMemAllocAsync(pooled, 8, null));
+    ok(cudaMemcpy(pooled, Pointer.to(new float[] {1, 2}), 8, cudaMemcpyDefault));
+    assertArrayEquals(new float[] {1, 2}, download(pooled, 2));
+    assertEquals(cudaMemoryTypeDevice, attributes(pooled).type);
+    ok(cudaFree(pooled));
   }
 
   private static cudaPointerAttributes attributes(Pointer pointer) {
