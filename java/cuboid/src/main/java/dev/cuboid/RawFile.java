@@ -1,5 +1,7 @@
 package dev.cuboid;
 
+import dev.cuboid.internal.files.FileFailures;
+import dev.cuboid.internal.files.InputFile;
 import dev.cuboid.internal.memory.Format;
 import dev.cuboid.internal.memory.HostCopies;
 import dev.cuboid.internal.memory.Region;
@@ -10,9 +12,9 @@ import java.io.UncheckedIOException;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -111,32 +113,45 @@ public final class RawFile {
    * Reads the file into a new volume in pitched memory, even if its depth is 1. For an image, take
    * its {@code slice(0)}, or use {@link #readInto(Grid)}.
    *
-   * @throws IOException also if the file's size is not {@link #fileBytes()}
+   * @throws IOException also if the file's size is not {@link #fileBytes()}, or if something writes
+   *     into it meanwhile
    */
   public Volume3D read(Device device) throws IOException {
-    try (FileChannel file = openChecked()) {
+    try (RawFileReader reader = newReader()) {
       return Volume3D.builder(device, extent)
           .withElementType(format.type())
           .withChannels(format.channels())
-          .buildWith(volume -> exchange(true, file, volume, 0, 0, 0));
+          .buildWith(reader::readWhole);
     }
   }
 
-  /** Reads the file into a grid of the same extent, type and channels. */
+  /** Like {@link #read}, into a grid of the same extent, type and channels. */
   public void readInto(Grid target) throws IOException {
     checkWhole(target);
-    readInto(target, 0, 0, 0);
+    try (RawFileReader reader = newReader()) {
+      reader.readWhole(target);
+    }
   }
 
   /** Reads the box that starts at a position in the file and has the target's extent. */
   public void readInto(Grid target, int x, int y, int z) throws IOException {
-    try (FileChannel file = openChecked()) {
-      exchange(true, file, target, x, y, z);
+    try (RawFileReader reader = newReader()) {
+      reader.read(target, x, y, z);
     }
   }
 
   /**
-   * Writes a grid as the file, which replaces any old one only when complete.
+   * Opens the file to read it box by box. The caller closes the reader.
+   *
+   * @throws IOException also if the file's size is not {@link #fileBytes()}
+   */
+  public RawFileReader newReader() throws IOException {
+    return new RawFileReader(this, InputFile.open(path, checkedAttributes()));
+  }
+
+  /**
+   * Writes a grid as the file, which {@linkplain RawFileWriter#commit replaces} any old one only
+   * when complete.
    *
    * @throws IllegalArgumentException if this description has a header
    */
@@ -168,14 +183,18 @@ public final class RawFile {
    * Unlike the other ways of writing, a failure can leave the box half written.
    */
   public void writeInPlace(Grid source, int x, int y, int z) throws IOException {
-    try (FileChannel file = openChecked(StandardOpenOption.WRITE)) {
-      exchange(false, file, source, x, y, z);
+    InputFile.noteWriteInPlace(path, checkedAttributes(), endOf(source, x, y, z));
+    try (FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
+      download(source, file, x, y, z);
+    } catch (IOException failure) {
+      throw FileFailures.naming(path, "cannot be written", failure);
     }
   }
 
-  private FileChannel openChecked(OpenOption... options) throws IOException {
-    long size = Files.size(path);
-    if (Files.isDirectory(path)) {
+  private BasicFileAttributes checkedAttributes() throws IOException {
+    BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+    long size = attributes.size();
+    if (attributes.isDirectory()) {
       throw new IOException(path + " is a folder, not a raw file");
     }
     if (size != fileBytes()) {
@@ -183,7 +202,7 @@ public final class RawFile {
           "%s has %d bytes, but %s of %s after a header of %d needs %d"
               .formatted(path, size, extent, format, headerBytes, fileBytes()));
     }
-    return FileChannel.open(path, options);
+    return attributes;
   }
 
   private void checkWhole(Grid grid) {
@@ -192,25 +211,40 @@ public final class RawFile {
     }
   }
 
-  /** Copies between a grid and a box of the file. */
-  void exchange(boolean upload, FileChannel file, Grid grid, int x, int y, int z)
-      throws IOException {
+  void upload(FileChannel file, Grid target, int x, int y, int z) throws IOException {
+    try {
+      HostCopies.upload(boxIn(file, target, x, y, z), target.view);
+    } catch (UncheckedIOException failure) {
+      throw failure.getCause();
+    }
+  }
+
+  void download(Grid source, FileChannel file, int x, int y, int z) throws IOException {
+    try {
+      HostCopies.download(source.view, boxIn(file, source, x, y, z));
+    } catch (UncheckedIOException failure) {
+      throw failure.getCause();
+    }
+  }
+
+  /** The position after the last byte of the box that a grid is copied to or from. */
+  long endOf(Grid grid, int x, int y, int z) {
+    Rows rows = rowsOf(grid, x, y, z);
+    long lastRow = (rows.depth() - 1) * rows.slicePitch() + (rows.height() - 1) * rows.pitch();
+    return rows.offset() + lastRow + rows.width();
+  }
+
+  private FileBox boxIn(FileChannel file, Grid grid, int x, int y, int z) {
+    return new FileBox(file, format.type().javaType(), byteOrder, rowsOf(grid, x, y, z));
+  }
+
+  private Rows rowsOf(Grid grid, int x, int y, int z) {
     if (!grid.view.format().equals(format)) {
       throw new IllegalArgumentException(
           "%s does not have the elements of %s%s"
               .formatted(grid, this, format.hintFor(grid.view.format())));
     }
-    Rows rows = Region.all(extent).part(x, y, z, grid.extent()).rowsIn(extent, format, headerBytes);
-    FileBox host = new FileBox(file, format.type().javaType(), byteOrder, rows);
-    try {
-      if (upload) {
-        HostCopies.upload(host, grid.view);
-      } else {
-        HostCopies.download(grid.view, host);
-      }
-    } catch (UncheckedIOException failure) {
-      throw failure.getCause();
-    }
+    return Region.all(extent).part(x, y, z, grid.extent()).rowsIn(extent, format, headerBytes);
   }
 
   @Override

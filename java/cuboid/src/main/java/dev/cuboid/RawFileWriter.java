@@ -1,90 +1,67 @@
 package dev.cuboid;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.WRITE;
-
+import dev.cuboid.internal.Warnings;
+import dev.cuboid.internal.files.StagedFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.UUID;
 
 /**
  * Writes a {@link RawFile} box by box, from any number of threads. The data goes to a hidden file
- * beside it, which takes the file's name on {@link #commit} and is deleted otherwise. What is never
- * written reads as zero.
+ * beside it, which takes the file's name on {@link #commit}. Otherwise it is deleted: on {@link
+ * #close}, when the writer is collected, or when the JVM exits. What is never written reads as
+ * zero.
  */
 public final class RawFileWriter implements Closeable {
   private final RawFile description;
-  private final Path target;
-  private final Path partial;
-  private final FileChannel file;
+  private final StagedFile file;
 
   RawFileWriter(RawFile description, byte[] header) throws IOException {
     this.description = description;
-    target = resolve(description.path());
-    partial = target.resolveSibling(".cuboid-" + UUID.randomUUID() + ".partial");
-    file = FileChannel.open(partial, CREATE_NEW, WRITE);
+    file = StagedFile.create(description.path());
     try {
-      keepPermissions();
-      for (ByteBuffer rest = ByteBuffer.wrap(header); rest.hasRemaining(); ) {
-        file.write(rest);
-      }
-      file.write(ByteBuffer.allocate(1), description.fileBytes() - 1);
-    } catch (IOException | RuntimeException failure) {
-      close();
+      file.write(
+          channel -> {
+            for (ByteBuffer rest = ByteBuffer.wrap(header); rest.hasRemaining(); ) {
+              channel.write(rest);
+            }
+            channel.write(ByteBuffer.allocate(1), description.fileBytes() - 1);
+          });
+    } catch (Throwable failure) {
+      Warnings.closeLogging(file);
       throw failure;
     }
   }
 
-  /** Follows a link, so that the file behind it is replaced and not the link. */
-  private static Path resolve(Path path) throws IOException {
-    if (Files.exists(path) && !Files.isRegularFile(path)) {
-      throw new IOException(path + " exists and is not a regular file");
-    }
-    Path resolved = Files.exists(path) ? path.toRealPath() : path.toAbsolutePath();
-    Path folder = resolved.getParent();
-    if (folder == null || !Files.isDirectory(folder)) {
-      throw new NoSuchFileException(path.toString(), null, "its folder does not exist");
-    }
-    return resolved;
-  }
-
-  private void keepPermissions() throws IOException {
-    if (Files.exists(target)
-        && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
-    }
-  }
-
-  /** Writes a grid as the box of the file that starts at the given position. */
+  /**
+   * Writes a grid as the box of the file that starts at the given position.
+   *
+   * @throws IOException also after {@link #commit} or {@link #close}
+   */
   public void write(Grid source, int x, int y, int z) throws IOException {
-    description.exchange(false, file, source, x, y, z);
+    file.write(channel -> description.download(source, channel, x, y, z));
   }
 
   /** Returns the hidden file, which other processes may {@linkplain RawFile#writeInPlace fill}. */
   public Path partialPath() {
-    return partial;
+    return file.hiddenPath();
   }
 
-  /** Flushes the data to disk and gives the file its name, replacing any file that has it. */
+  /**
+   * Flushes the data to disk and gives the file its name. An old file of that name keeps its owner,
+   * group, permissions, ACL, extended attributes and links. It is replaced in one step, unless that
+   * would lose one of those; then the data is copied into it.
+   *
+   * @throws IOException also if the old file is read-only
+   */
   public void commit() throws IOException {
-    file.force(false);
-    file.close();
-    Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+    file.commit();
   }
 
   /** Deletes what was written, unless it was committed. */
   @Override
   public void close() throws IOException {
-    try {
-      file.close();
-    } finally {
-      Files.deleteIfExists(partial);
-    }
+    file.close();
   }
 }

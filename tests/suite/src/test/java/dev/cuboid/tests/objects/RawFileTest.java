@@ -1,31 +1,36 @@
 package dev.cuboid.tests.objects;
 
 import static dev.cuboid.tests.support.Floats.ramp;
+import static dev.cuboid.tests.support.Folders.namesIn;
 import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.Array2D;
 import dev.cuboid.Device;
 import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
 import dev.cuboid.RawFile;
+import dev.cuboid.RawFileReader;
 import dev.cuboid.RawFileWriter;
 import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
 import dev.cuboid.junit.CuboidTest;
 import dev.cuboid.tests.support.SharedData;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,12 +39,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 @CuboidTest
 class RawFileTest {
   @TempDir Path folder;
-
-  private List<String> files() throws IOException {
-    try (Stream<Path> files = Files.list(folder)) {
-      return files.map(file -> file.getFileName().toString()).toList();
-    }
-  }
 
   @ParameterizedTest
   @CsvSource({"true, PITCHED", "false, CUDA_ARRAY", "true, PINNED_HOST"})
@@ -70,7 +69,62 @@ class RawFileTest {
       file.readInto(volume.region(0, 0, 0, 2, 2, 2), 69, 51, 39);
       assertEquals(ramp.length - 1, volume.getChannel(1, 1, 1, 1));
     }
-    assertEquals(1, files().size());
+    assertEquals(1, namesIn(folder).size());
+  }
+
+  /** It is large enough to cross the bus in several pieces, which end in the middle of elements. */
+  @ParameterizedTest
+  @CsvSource({"INT64, true", "UINT64, false"})
+  void threeChannelsOfLongsKeepEveryBit(ElementType type, boolean bigEndian, Device gpu)
+      throws IOException {
+    ByteOrder order = bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+    Extent extent = new Extent(71, 53, 41);
+    long[] values = new Random(5).longs(3 * extent.elements()).toArray();
+    ByteBuffer stored = ByteBuffer.allocate(Long.BYTES * values.length).order(order);
+    stored.asLongBuffer().put(values);
+    Path path = Files.write(folder.resolve("a.raw"), stored.array());
+    RawFile file = RawFile.of(path, extent, type).withChannels(3).withByteOrder(order);
+
+    try (Volume3D volume = file.read(gpu)) {
+      assertArrayEquals(values, volume.toLongArray());
+      Files.delete(path);
+      file.write(volume);
+    }
+    assertArrayEquals(stored.array(), Files.readAllBytes(path));
+  }
+
+  @Test
+  void failuresOfAnOpenFileNameItsPathAndTheCause(Device gpu) throws IOException {
+    RawFile file = RawFile.of(folder.resolve("a.raw"), new Extent(2, 2), ElementType.FLOAT32);
+    String path = file.path().toString();
+    try (Array2D image = Array2D.zeros(gpu, 2, 2)) {
+      try (RawFileWriter writer = file.newWriter(new byte[0])) {
+        writer.commit();
+        assertRefused(IOException.class, () -> writer.write(image, 0, 0, 0), path, "committed");
+        assertRefused(IOException.class, writer::commit, path, "committed");
+      }
+      try (RawFileWriter writer = file.newWriter(new byte[0])) {
+        writer.close();
+        assertRefused(IOException.class, () -> writer.write(image, 0, 0, 0), path, "closed");
+        assertRefused(IOException.class, writer::commit, path, "closed");
+      }
+      try (RawFileWriter writer = file.newWriter(new byte[0])) {
+        Files.delete(writer.partialPath());
+        assertRefused(NoSuchFileException.class, writer::commit, path);
+      }
+      Thread.currentThread().interrupt();
+      assertThrows(ClosedByInterruptException.class, () -> file.write(image));
+      assertTrue(Thread.interrupted());
+      assertEquals(file.fileBytes(), Files.size(file.path()));
+
+      try (RawFileReader reader = file.newReader()) {
+        Files.write(file.path(), new byte[3]);
+        assertRefused(EOFException.class, () -> reader.read(image, 0, 0, 0), path, "shrunk");
+        reader.close();
+        assertRefused(IOException.class, () -> reader.read(image, 0, 0, 0), path, "closed");
+      }
+    }
+    assertEquals(List.of("a.raw"), namesIn(folder));
   }
 
   @Test
@@ -100,7 +154,7 @@ class RawFileTest {
       assertRefused(IllegalStateException.class, () -> file.write(image), "closed");
     }
     assertArrayEquals(new byte[] {7}, Files.readAllBytes(path));
-    assertEquals(List.of("a.raw"), files());
+    assertEquals(List.of("a.raw"), namesIn(folder));
   }
 
   @Test

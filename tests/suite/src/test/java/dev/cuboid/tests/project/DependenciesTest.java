@@ -43,6 +43,7 @@ class DependenciesTest {
   private enum Layer {
     COMMON(in("internal")),
     VALUES(VALUE_TYPES, COMMON),
+    FILES(in("internal.files"), COMMON),
     NATIVES(in("internal.natives"), COMMON),
     TRANSFER(in("internal.transfer"), COMMON, NATIVES),
     NVRTC(in("internal.nvrtc"), COMMON, NATIVES),
@@ -65,8 +66,8 @@ class DependenciesTest {
         QUEUE,
         MEMORY),
     OBJECTS(
-        CLASS, COMMON, VALUES, NATIVES, TRANSFER, NVRTC, SIGNATURE, COMPILE, DRIVER, LIFETIME,
-        QUEUE, MEMORY, LAUNCH),
+        CLASS, COMMON, VALUES, FILES, NATIVES, TRANSFER, NVRTC, SIGNATURE, COMPILE, DRIVER,
+        LIFETIME, QUEUE, MEMORY, LAUNCH),
     OPERATIONS(in("ops"), COMMON, VALUES, QUEUE, MEMORY, LAUNCH, OBJECTS),
     BRICKS(in("bricks"), VALUES, OBJECTS),
 

@@ -1,0 +1,118 @@
+package dev.cuboid.internal.files;
+
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserDefinedFileAttributeView;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Gives a new file what an old one has besides its contents: owner, group, permissions, ACL and
+ * extended attributes. Each method copies as much as it may, and returns whether that was all.
+ */
+final class FileMetadata {
+  private FileMetadata() {}
+
+  /** Whether a path's file system has a view of attributes, such as "posix". */
+  static boolean hasView(Path path, String view) {
+    return path.getFileSystem().supportedFileAttributeViews().contains(view);
+  }
+
+  /** Copies everything, to a file that is still empty. */
+  static boolean copyAll(Path from, Path to) {
+    boolean isOnLinux =
+        System.getProperty("os.name").equals("Linux")
+            && from.getFileSystem().equals(FileSystems.getDefault());
+    return copyWhatJavaSees(from, to) && (!isOnLinux || copyWhatOnlyLinuxSees(from, to));
+  }
+
+  /**
+   * Copies all but Linux's ACLs and security labels. It is quick, and leaves the contents alone.
+   */
+  static boolean copyWhatJavaSees(Path from, Path to) {
+    boolean hasGroup = !hasView(from, "posix") || copy("posix:group", from, to);
+    boolean hasExtended = !hasView(from, "user") || copyExtendedAttributes(from, to);
+    boolean hasAcl = !hasView(from, "acl") || copy("acl:acl", from, to);
+    boolean hasPermissions = !hasView(from, "posix") || copyPermissions(from, to, hasGroup);
+    // The owner comes last, since a file that is given away may no longer be ours to change.
+    boolean hasOwner = !hasView(from, "owner") || copy("owner:owner", from, to);
+    return hasGroup && hasExtended && hasAcl && hasPermissions && hasOwner;
+  }
+
+  private static boolean copy(String attribute, Path from, Path to) {
+    try {
+      set(to, attribute, Files.getAttribute(from, attribute));
+      return true;
+    } catch (IOException notAllowed) {
+      return false;
+    }
+  }
+
+  /** Some file systems refuse every change, and give all their files the same values anyway. */
+  private static void set(Path file, String attribute, Object value) throws IOException {
+    if (!Objects.equals(value, Files.getAttribute(file, attribute))) {
+      Files.setAttribute(file, attribute, value);
+    }
+  }
+
+  /** If the new file is in another group, that group gets only the rights that everybody had. */
+  private static boolean copyPermissions(Path from, Path to, boolean hasGroup) {
+    try {
+      String all = PosixFilePermissions.toString(Files.getPosixFilePermissions(from));
+      String wanted = hasGroup ? all : all.substring(0, 3) + all.substring(6).repeat(2);
+      set(to, "posix:permissions", PosixFilePermissions.fromString(wanted));
+      return true;
+    } catch (IOException notAllowed) {
+      return false;
+    }
+  }
+
+  private static boolean copyExtendedAttributes(Path from, Path to) {
+    List<String> names;
+    try {
+      names = Files.getFileAttributeView(from, UserDefinedFileAttributeView.class).list();
+    } catch (IOException fileSystemHasNone) {
+      return true;
+    }
+    try {
+      for (String name : names) {
+        Files.setAttribute(to, "user:" + name, Files.getAttribute(from, "user:" + name));
+      }
+      return true;
+    } catch (IOException notAllowed) {
+      return false;
+    }
+  }
+
+  /**
+   * Java has no view of Linux's ACLs and security labels. {@code Files.copy} carries them along,
+   * but only together with the old contents, which may be a terabyte. The system's {@code cp}
+   * copies them alone, and also removes an ACL that the new file has inherited from its folder.
+   */
+  private static boolean copyWhatOnlyLinuxSees(Path from, Path to) {
+    try {
+      return new ProcessBuilder(
+                  "/bin/cp",
+                  "--attributes-only",
+                  "--preserve=all",
+                  "--no-preserve=timestamps",
+                  "--",
+                  from.toString(),
+                  to.toString())
+              .redirectOutput(Redirect.DISCARD)
+              .redirectError(Redirect.DISCARD)
+              .start()
+              // Unlike waitFor, this outlasts an interrupt, so cp never outlives the new file.
+              .onExit()
+              .join()
+              .exitValue()
+          == 0;
+    } catch (IOException cannotStart) {
+      return false;
+    }
+  }
+}
