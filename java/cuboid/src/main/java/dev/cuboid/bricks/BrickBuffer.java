@@ -43,9 +43,7 @@ final class BrickBuffer {
     boolean isAllInterior = withHalo.extent().equals(place.extent());
     return new Views(
         withHalo,
-        isAllInterior
-            ? withHalo
-            : Grids.region(withHalo, halo.x(), halo.y(), halo.z(), place.extent()));
+        isAllInterior ? withHalo : withHalo.region(halo.x(), halo.y(), halo.z(), place.extent()));
   }
 
   /** Zeroes any padding, and returns the rest: the brick and its halo. */
@@ -53,6 +51,10 @@ final class BrickBuffer {
     if (hasPadding(place)) {
       fill(place, 0);
     }
+    return withoutPadding(place);
+  }
+
+  Grid withoutPadding(Place place) {
     return Grids.corner(allocationFor(place), halo.around(place.extent()));
   }
 

@@ -29,7 +29,8 @@ public interface BrickStore {
   }
 
   /**
-   * Views a grid in pinned host memory, or in the linear memory of any device.
+   * Views a grid in pinned host memory, or in the linear memory of any device. A run first waits
+   * for the work that is queued on the grid's stream.
    *
    * @throws IllegalArgumentException for a CUDA array or a {@code DeviceBuffer}
    */
@@ -38,8 +39,9 @@ public interface BrickStore {
   }
 
   /**
-   * Views a raw file. As an output it must have no header, and replaces the file of its name only
-   * when the run is complete.
+   * Views a raw file. As an input it stays open for a run, which fails if something writes into it.
+   * As an output it must have no header, and replaces the file of its name only when the run is
+   * complete.
    */
   static BrickStore of(RawFile file) {
     return of(file, new byte[0]);
@@ -88,6 +90,15 @@ public interface BrickStore {
 
   /** Sets a grid from the box of its extent that starts at a position. */
   void read(Grid target, long x, long y, long z) throws IOException;
+
+  /**
+   * Starts the reading of one run, which reads only through the result. By default that calls
+   * {@link #read}. Override this to hold something open, and in a store that wraps another, to open
+   * that one's reader.
+   */
+  default BrickReader newReader() throws IOException {
+    return this::read;
+  }
 
   /**
    * Starts the writing of one run.

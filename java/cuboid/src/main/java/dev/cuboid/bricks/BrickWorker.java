@@ -4,8 +4,8 @@ import dev.cuboid.Device;
 import dev.cuboid.Extent;
 import dev.cuboid.GpuStream;
 import dev.cuboid.Grid;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 
@@ -30,7 +30,7 @@ public final class BrickWorker {
   private final GpuStream stream;
   private final Extent brickExtent;
   private final long budget;
-  private final Deque<AutoCloseable> owned = new ArrayDeque<>();
+  private final List<AutoCloseable> owned = new ArrayList<>();
   private long gridBytes;
 
   BrickWorker(Device device, Extent brickExtent, long budget) {
@@ -38,7 +38,6 @@ public final class BrickWorker {
     this.brickExtent = brickExtent;
     this.budget = budget;
     stream = device.newStream();
-    owned.push(stream);
   }
 
   /** Returns the device that this worker's bricks are on. */
@@ -65,7 +64,7 @@ public final class BrickWorker {
    *     budget; make room with {@link Bricks#withWorkerBytes}
    */
   public <T extends AutoCloseable> T own(T resource) {
-    owned.push(Objects.requireNonNull(resource, "resource"));
+    owned.add(Objects.requireNonNull(resource, "resource"));
     if (resource instanceof Grid grid) {
       gridBytes += grid.extent().elements() * grid.channels() * grid.elementType().bytes();
       if (gridBytes > budget) {
@@ -78,15 +77,27 @@ public final class BrickWorker {
     return resource;
   }
 
-  /** Closes everything, whatever fails, once no queued work can use it any more. */
+  /**
+   * Closes everything, whatever fails, once no queued work can use it any more. This allocates
+   * nothing itself, so a full heap keeps no hook from running.
+   */
   void close(Consumer<Throwable> onFailure) {
-    owned.push(stream::synchronize);
+    try {
+      stream.synchronize();
+    } catch (Throwable failure) {
+      onFailure.accept(failure);
+    }
     while (!owned.isEmpty()) {
-      try {
-        owned.pop().close();
-      } catch (Exception | Error failure) {
-        onFailure.accept(failure);
-      }
+      close(owned.remove(owned.size() - 1), onFailure);
+    }
+    close(stream, onFailure);
+  }
+
+  static void close(AutoCloseable resource, Consumer<Throwable> onFailure) {
+    try {
+      resource.close();
+    } catch (Throwable failure) {
+      onFailure.accept(failure);
     }
   }
 }

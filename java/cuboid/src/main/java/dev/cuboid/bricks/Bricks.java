@@ -9,7 +9,9 @@ import dev.cuboid.Grid;
 import dev.cuboid.RawFile;
 import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -39,15 +41,17 @@ import java.util.function.ToLongFunction;
  * <ul>
  *   <li>{@link IllegalArgumentException}, before anything changes, if the stores do not fit each
  *       other or no brick fits the budgets;
- *   <li>{@link BrickException} if reading, working on or writing a brick fails;
+ *   <li>{@link BrickException} if reading, working on or writing a brick fails, or an input file is
+ *       rewritten;
  *   <li>{@link CancellationException} if it is {@linkplain #withCancellation cancelled}, or the
  *       calling thread is interrupted;
  *   <li>{@link UncheckedIOException} if the output cannot be created or committed;
- *   <li>whatever a set-up, close hook, listener or combiner throws, a checked exception as the
- *       cause of an {@link UncheckedIOException} or an {@link IllegalStateException}.
+ *   <li>whatever a set-up, close hook, listener or combiner throws, anything checked as the cause
+ *       of an {@link UncheckedIOException} or an {@link IllegalStateException}.
  * </ul>
  *
- * <p>After a failure an output file is as it was, but an output in memory has some bricks written.
+ * <p>The first failure is thrown, and later ones are suppressed by it. After a failure an output
+ * file is as it was, but an output in memory has some bricks written.
  *
  * @param <G> what bricks are: {@link Volume3D} or {@link Array2D}
  */
@@ -92,6 +96,8 @@ public final class Bricks<G extends Grid> {
   /**
    * Adds an input in any storage. Unless that is pitched, each size of ragged brick takes memory of
    * its own, so that {@link Brick#inputWithHalo} is always dense, or a whole CUDA array.
+   *
+   * @throws IllegalArgumentException if the storage cannot hold the store's elements
    */
   public Bricks<G> withInput(BrickStore store, Halo halo, Boundary boundary, Storage storage) {
     Objects.requireNonNull(boundary, "boundary");
@@ -198,7 +204,10 @@ public final class Bricks<G extends Grid> {
     return with(next -> next.progress = listener);
   }
 
-  /** Sets a test that the run's threads make between bricks. Once it is true, no brick starts. */
+  /**
+   * Sets a test that the run's threads make between bricks, several at a time. Once it is true, no
+   * brick starts.
+   */
   public Bricks<G> withCancellation(BooleanSupplier isCancelled) {
     Objects.requireNonNull(isCancelled, "isCancelled");
     return with(next -> next.cancelled = isCancelled);
@@ -212,6 +221,28 @@ public final class Bricks<G extends Grid> {
    */
   public BrickPlan plan() {
     return new Planner(description, new Reach(description)).plan();
+  }
+
+  /**
+   * Returns the {@linkplain BrickReader#version versions} that the inputs have now, leaving out any
+   * that the output overwrites. Processes that {@linkplain #withBrickRange share a run} each open
+   * the inputs for themselves, so whoever leads them compares this before and after. It needs no
+   * GPU for files.
+   *
+   * @return for an input that cannot be opened from here, the reason
+   */
+  public List<String> inputVersions() {
+    List<String> versions = new ArrayList<>();
+    for (Description.Input input : description.inputs) {
+      if (!description.overwrites(input)) {
+        try (BrickReader reader = input.store().newReader()) {
+          versions.add(reader.version());
+        } catch (IOException unreadable) {
+          versions.add(unreadable.toString());
+        }
+      }
+    }
+    return List.copyOf(versions);
   }
 
   /** Applies a function to every brick on one device. Several threads call it at once. */

@@ -80,6 +80,11 @@ final class Description {
     return all;
   }
 
+  /** Whether the output says that it writes into an input during the run. */
+  boolean overwrites(Input input) {
+    return output != null && output.store().overwrites(input.store());
+  }
+
   /** The sides of the whole, which all the stores must agree on. */
   long[] volume() {
     List<BrickStore> stores = new ArrayList<>(inputs.stream().map(Input::store).toList());

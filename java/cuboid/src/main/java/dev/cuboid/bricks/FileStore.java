@@ -2,6 +2,7 @@ package dev.cuboid.bricks;
 
 import dev.cuboid.Grid;
 import dev.cuboid.RawFile;
+import dev.cuboid.RawFileReader;
 import dev.cuboid.RawFileWriter;
 import java.io.IOException;
 
@@ -19,6 +20,27 @@ final class FileStore extends SizedStore {
   @Override
   public void read(Grid target, long x, long y, long z) throws IOException {
     file.readInto(target, coordinate(x), coordinate(y), coordinate(z));
+  }
+
+  @Override
+  public BrickReader newReader() throws IOException {
+    RawFileReader reader = file.newReader();
+    return new BrickReader() {
+      @Override
+      public void read(Grid target, long x, long y, long z) throws IOException {
+        reader.read(target, coordinate(x), coordinate(y), coordinate(z));
+      }
+
+      @Override
+      public String version() throws IOException {
+        return reader.version();
+      }
+
+      @Override
+      public void close() throws IOException {
+        reader.close();
+      }
+    };
   }
 
   @Override

@@ -10,7 +10,6 @@ import dev.cuboid.Grid;
 import dev.cuboid.bricks.Description.Input;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 
 /**
  * Brings the bricks of one input to one worker. Each element crosses the bus once for a brick; the
@@ -45,45 +44,35 @@ final class InputLoader {
     }
   }
 
-  private final BrickStore store;
+  private final OpenInput source;
   private final Halo halo;
   private final Boundary boundary;
   private final Tiling tiling;
   private final BrickBuffer buffer;
 
-  InputLoader(Input input, Tiling tiling, BrickBuffer buffer) {
-    store = input.store();
+  InputLoader(Input input, OpenInput source, Tiling tiling, BrickBuffer buffer) {
+    this.source = source;
     halo = input.operand().halo();
     boundary = input.boundary();
     this.tiling = tiling;
     this.buffer = buffer;
   }
 
-  /**
-   * Loads a brick and its halo.
-   *
-   * @param turns is held while the store is read
-   */
-  void load(Place place, Semaphore turns) throws IOException {
+  /** Sets a brick, and as much of its halo as the store holds or a constant fills. */
+  void read(Place place) throws IOException {
     Grid brick = buffer.prepare(place);
     Window[] windows = windowsOf(place);
-    Extent loaded = new Extent(windows[X].length(), windows[Y].length(), windows[Z].length());
-    boolean isConstant = boundary.isConstant();
-    boolean fillsHalo = isConstant && !loaded.equals(brick.extent());
+    boolean fillsHalo = boundary.isConstant() && !extentOf(windows).equals(brick.extent());
     if (fillsHalo && buffer.hasPadding(place)) {
       brick.fill(boundary.value());
     } else if (fillsHalo) {
       buffer.fill(place, boundary.value());
     }
-    turns.acquireUninterruptibly();
-    try {
-      read(brick, windows);
-    } finally {
-      turns.release();
-    }
-    if (!isConstant) {
-      extend(brick, windows, loaded);
-    }
+    readRuns(brick, windows);
+  }
+
+  private static Extent extentOf(Window[] windows) {
+    return new Extent(windows[X].length(), windows[Y].length(), windows[Z].length());
   }
 
   private Window[] windowsOf(Place place) {
@@ -97,28 +86,35 @@ final class InputLoader {
     return windows;
   }
 
-  private void read(Grid brick, Window[] windows) throws IOException {
+  private void readRuns(Grid brick, Window[] windows) throws IOException {
     for (Run z : windows[Z].runs()) {
       for (Run y : windows[Y].runs()) {
         for (Run x : windows[X].runs()) {
           Extent size = new Extent(x.length(), y.length(), z.length());
-          Grid part = Grids.region(brick, x.inBrick(), y.inBrick(), z.inBrick(), size);
-          store.read(part, x.inStore(), y.inStore(), z.inStore());
+          Grid part = brick.region(x.inBrick(), y.inBrick(), z.inBrick(), size);
+          source.read(part, x.inStore(), y.inStore(), z.inStore());
         }
       }
     }
   }
 
-  /** Grows the loaded box to the whole brick one axis at a time, which gets the corners right. */
-  private void extend(Grid brick, Window[] windows, Extent loaded) {
+  /**
+   * Grows the box that was read to the whole brick one axis at a time, which gets corners right.
+   */
+  void extend(Place place) {
+    if (boundary.isConstant()) {
+      return;
+    }
+    Grid brick = buffer.withoutPadding(place);
+    Window[] windows = windowsOf(place);
     int[] origin = {windows[X].start(), windows[Y].start(), windows[Z].start()};
-    Extent size = loaded;
+    Extent size = extentOf(windows);
     for (int axis = 0; axis < Axes.COUNT; axis++) {
       Window window = windows[axis];
       if (window.length() < window.brickLength()) {
         origin[axis] = 0;
         size = Axes.withSide(size, axis, window.brickLength());
-        Grid bar = Grids.region(brick, origin, size);
+        Grid bar = brick.region(origin[X], origin[Y], origin[Z], size);
         fillPlanes(bar, axis, window, 0, window.start());
         fillPlanes(bar, axis, window, window.start() + window.length(), window.brickLength());
       }
@@ -128,13 +124,13 @@ final class InputLoader {
   /** Sets the planes from one position to before another, in one copy for each ascending run. */
   private void fillPlanes(Grid bar, int axis, Window window, int from, int to) {
     for (int position = from; position < to; ) {
-      int source = window.sourceOf(position, boundary);
+      int original = window.sourceOf(position, boundary);
       int count = 1;
       while (position + count < to
-          && window.sourceOf(position + count, boundary) == source + count) {
+          && window.sourceOf(position + count, boundary) == original + count) {
         count++;
       }
-      planes(bar, axis, source, count).copyTo(planes(bar, axis, position, count));
+      planes(bar, axis, original, count).copyTo(planes(bar, axis, position, count));
       position += count;
     }
   }
@@ -142,6 +138,6 @@ final class InputLoader {
   private static Grid planes(Grid bar, int axis, int first, int count) {
     int[] origin = new int[Axes.COUNT];
     origin[axis] = first;
-    return Grids.region(bar, origin, Axes.withSide(bar.extent(), axis, count));
+    return bar.region(origin[X], origin[Y], origin[Z], Axes.withSide(bar.extent(), axis, count));
   }
 }

@@ -21,6 +21,15 @@ record Operand(boolean is3D, ElementType type, int channels, Halo halo, Storage 
     if (channels < 1 || channels > 4) {
       throw new IllegalArgumentException("an element has from 1 to 4 channels, not " + channels);
     }
+    if (isCudaArray(storage) && (channels == 3 || type.bytes() > Integer.BYTES)) {
+      throw new IllegalArgumentException(
+          ("a CUDA array holds 1, 2 or 4 channels of at most 32 bits, so bricks of %d-channel %s"
+                  + " need PITCHED or DENSE storage")
+              .formatted(channels, type));
+    }
+    if (storage == Storage.LAYERED_CUDA_ARRAY && !is3D) {
+      throw new IllegalArgumentException("a brick in 2D has no layers; use CUDA_ARRAY storage");
+    }
     halo = new Halo(halo.x(), halo.y(), is3D ? halo.z() : 0);
   }
 
@@ -34,6 +43,10 @@ record Operand(boolean is3D, ElementType type, int channels, Halo halo, Storage 
   }
 
   boolean isCudaArray() {
+    return isCudaArray(storage);
+  }
+
+  private static boolean isCudaArray(Storage storage) {
     return storage == Storage.CUDA_ARRAY || storage == Storage.LAYERED_CUDA_ARRAY;
   }
 

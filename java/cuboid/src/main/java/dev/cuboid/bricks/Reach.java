@@ -4,7 +4,6 @@ import static dev.cuboid.bricks.Axes.Z;
 
 import dev.cuboid.Boundary;
 import dev.cuboid.bricks.Description.Input;
-import dev.cuboid.bricks.Description.Output;
 
 /**
  * How far bricks read into elements that their neighbours overwrite, when the output is an input
@@ -15,9 +14,8 @@ final class Reach {
   private boolean wraps;
 
   Reach(Description description) {
-    Output output = description.output;
     for (Input input : description.inputs) {
-      if (output != null && output.store().overwrites(input.store())) {
+      if (description.overwrites(input)) {
         wraps |= input.boundary().equals(Boundary.WRAP);
         for (int axis = 0; axis < Axes.COUNT; axis++) {
           halo[axis] = Math.max(halo[axis], input.operand().halo().along(axis));

@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * another brick has yet to read, they wait in pinned host memory, of which there is a fixed number
  * of slots.
  */
-final class Results implements AutoCloseable {
-  private record Waiting(Place place, Grid slot, long lastReader) {}
+final class Results {
+  /** A strip of output in its slot. */
+  record Waiting(Place place, Grid slot, long lastReader) {}
 
   private final BrickStore.Writer writer;
   private final Tiling tiling;
@@ -30,6 +32,7 @@ final class Results implements AutoCloseable {
   private final Deque<Grid> freeSlots = new ArrayDeque<>();
   private final Queue<Waiting> waiting =
       new PriorityQueue<>(Comparator.comparingLong(Waiting::lastReader));
+  private boolean isAbandoned;
 
   Results(Description.Output output, Tiling tiling, Reach reach) throws IOException {
     slotKind = output.operand().as(Halo.NONE, Storage.PINNED_HOST);
@@ -59,6 +62,9 @@ final class Results implements AutoCloseable {
       return;
     }
     Grid slot = takeSlot();
+    if (slot == null) {
+      return;
+    }
     brick.copyTo(Grids.onStreamOf(brick, Grids.corner(slot, place.extent())));
     brick.stream().synchronize();
     synchronized (this) {
@@ -66,58 +72,52 @@ final class Results implements AutoCloseable {
     }
   }
 
+  /** Takes a result whose readers have all finished, if there is one. */
+  synchronized @Nullable Waiting takeDue(long oldestUnfinished) {
+    Waiting first = waiting.peek();
+    boolean isDue = !isAbandoned && first != null && first.lastReader() < oldestUnfinished;
+    return isDue ? waiting.remove() : null;
+  }
+
   /**
-   * Writes the results whose readers have all finished.
+   * Writes a result that was due, and frees its slot.
    *
    * @param brick any grid of the calling worker, for its stream
    */
-  void writeThoseBefore(long oldestUnfinished, Grid brick) {
-    for (Waiting due; (due = takeDue(oldestUnfinished)) != null; ) {
-      Place place = due.place();
-      try {
-        Grid result = Grids.onStreamOf(brick, Grids.corner(due.slot(), place.extent()));
-        writer.write(result, place.x(), place.y(), place.z());
-        result.stream().synchronize();
-      } catch (IOException | RuntimeException failure) {
-        throw new BrickException(place, failure);
-      } finally {
-        release(due.slot());
-      }
+  void write(Waiting due, Grid brick) throws IOException {
+    Place place = due.place();
+    Grid result = Grids.onStreamOf(brick, Grids.corner(due.slot(), place.extent()));
+    writer.write(result, place.x(), place.y(), place.z());
+    result.stream().synchronize();
+    synchronized (this) {
+      freeSlots.add(due.slot());
+      notifyAll();
     }
   }
 
-  /** Gives up on the waiting results, so that no worker is left waiting for their slots. */
+  /** Gives up on the waiting results, and wakes whoever waits for a slot. It allocates nothing. */
   synchronized void abandon() {
-    while (!waiting.isEmpty()) {
-      release(waiting.remove().slot());
-    }
-  }
-
-  private synchronized Grid takeSlot() throws InterruptedException {
-    while (freeSlots.isEmpty()) {
-      wait();
-    }
-    return freeSlots.remove();
-  }
-
-  private synchronized void release(Grid slot) {
-    freeSlots.add(slot);
+    isAbandoned = true;
     notifyAll();
   }
 
-  private synchronized @Nullable Waiting takeDue(long oldestUnfinished) {
-    Waiting first = waiting.peek();
-    return first != null && first.lastReader() < oldestUnfinished ? waiting.remove() : null;
+  /** Null once the run has failed. */
+  private synchronized @Nullable Grid takeSlot() throws InterruptedException {
+    while (freeSlots.isEmpty() && !isAbandoned) {
+      wait();
+    }
+    return isAbandoned ? null : freeSlots.remove();
   }
 
   void commit() throws IOException {
     writer.commit();
   }
 
-  @Override
-  public synchronized void close() throws IOException {
-    try (writer) {
-      slots.forEach(Grid::close);
+  /** Closes the slots and the writer, whatever fails. The workers have ended. */
+  void close(Consumer<Throwable> onFailure) {
+    for (int i = 0; i < slots.size(); i++) {
+      BrickWorker.close(slots.get(i), onFailure);
     }
+    BrickWorker.close(writer, onFailure);
   }
 }

@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
  * Hands strips to workers in order, and combines their bricks' results in that order too, so that a
  * sum of floats is the same in every run. Workers stay within a window of the oldest unfinished
  * strip, which bounds what waits in memory.
+ *
+ * <p>The listener and the combiner must be called one at a time, but they are the user's code, so
+ * no lock is held around them. Instead one worker at a time is the <em>reporter</em>. A worker that
+ * finishes a strip while another is reporting leaves its results for that one, and goes on.
  */
 final class Schedule<R> {
   static final long NONE = -1;
@@ -22,12 +26,18 @@ final class Schedule<R> {
   private final long brickCount;
   private final long window;
   private final BinaryOperator<R> combine;
-  private final Map<Long, List<R>> earlyResults = new HashMap<>();
+
+  // This object's monitor guards these.
+  private final Map<Long, List<R>> uncombined = new HashMap<>();
   private long next;
   private long oldestUnfinished;
-  private long finished;
+  private long finishedBricks;
+  private boolean hasReporter;
+  private boolean isStopped;
+
+  // Only the reporter uses these.
+  private long reportedBricks;
   private @Nullable R result;
-  private @Nullable Throwable failure;
 
   Schedule(
       Description description,
@@ -44,39 +54,63 @@ final class Schedule<R> {
     end = strips.end();
   }
 
-  synchronized void begin() {
+  void begin() {
     description.progress.onProgress(0, brickCount);
   }
 
-  /** The number of the next strip, or {@link #NONE} once the run is over or has failed. */
+  /** The number of the next strip, or {@link #NONE} once the run is over or stopped. */
   synchronized long claim() throws InterruptedException {
-    while (failure == null && next < end && next - oldestUnfinished >= window) {
+    while (!isStopped && next < end && next - oldestUnfinished >= window) {
       wait();
     }
-    return goesOn() && next < end ? next++ : NONE;
+    return !isStopped && next < end ? next++ : NONE;
   }
 
-  /** Whether the run has neither failed nor been cancelled. */
-  synchronized boolean goesOn() {
-    if (failure == null && description.cancelled.getAsBoolean()) {
-      fail(
-          new CancellationException(
-              "cancelled after %d of %d bricks".formatted(finished, brickCount)));
+  /** Returns whether the run goes on, or throws if the user has cancelled it. */
+  boolean goesOn() {
+    if (!isStopped() && description.cancelled.getAsBoolean()) {
+      synchronized (this) {
+        throw new CancellationException(
+            "cancelled after %d of %d bricks".formatted(finishedBricks, brickCount));
+      }
     }
-    return failure == null;
+    return !isStopped();
   }
 
   /** Records the results of a strip's bricks. Returns the oldest strip that is not finished. */
-  synchronized long finish(long strip, List<R> results) {
-    earlyResults.put(strip, results);
-    for (; earlyResults.containsKey(oldestUnfinished); oldestUnfinished++) {
-      earlyResults.remove(oldestUnfinished).forEach(this::accumulate);
+  long finish(long strip, List<R> results) {
+    synchronized (this) {
+      uncombined.put(strip, results);
+      finishedBricks += results.size();
+      if (hasReporter) {
+        return oldestUnfinished;
+      }
+      hasReporter = true;
     }
-    notifyAll();
-    for (int i = 0; i < results.size() && failure == null; i++) {
-      description.progress.onProgress(++finished, brickCount);
+    return report();
+  }
+
+  /** If this throws, nobody reports again, which is right because the run then stops. */
+  private long report() {
+    while (true) {
+      List<R> due;
+      long finished;
+      synchronized (this) {
+        due = uncombined.remove(oldestUnfinished);
+        finished = finishedBricks;
+        if (isStopped || (due == null && reportedBricks == finished)) {
+          hasReporter = false;
+          return oldestUnfinished;
+        }
+      }
+      if (due != null) {
+        due.forEach(this::accumulate);
+        advanceWindow();
+      }
+      while (reportedBricks < finished && !isStopped()) {
+        description.progress.onProgress(++reportedBricks, brickCount);
+      }
     }
-    return oldestUnfinished;
   }
 
   private void accumulate(R later) {
@@ -86,21 +120,23 @@ final class Schedule<R> {
             : Objects.requireNonNull(combine.apply(result, later), "the combined result");
   }
 
-  /** Stops the run. The first failure is the one that the caller gets. */
-  synchronized void fail(Throwable cause) {
-    if (failure == null) {
-      failure = cause;
-    } else if (!failure.equals(cause)) {
-      failure.addSuppressed(cause);
-    }
+  private synchronized void advanceWindow() {
+    oldestUnfinished++;
     notifyAll();
   }
 
-  synchronized @Nullable Throwable failure() {
-    return failure;
+  /** Lets no more strips start. It allocates nothing. */
+  synchronized void stop() {
+    isStopped = true;
+    notifyAll();
   }
 
-  synchronized R result() {
+  private synchronized boolean isStopped() {
+    return isStopped;
+  }
+
+  /** The workers have ended, and none has failed. */
+  R result() {
     return Objects.requireNonNull(result);
   }
 }

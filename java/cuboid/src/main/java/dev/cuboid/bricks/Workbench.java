@@ -5,7 +5,6 @@ import dev.cuboid.bricks.Brick.Views;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 
 /** One worker's device memory, and the steps from a strip of the inputs to one of the output. */
 final class Workbench<G extends Grid> {
@@ -22,7 +21,12 @@ final class Workbench<G extends Grid> {
   /** In the same order. They are the bricks' own buffers if a strip is one brick. */
   private final List<BrickBuffer> strips = new ArrayList<>();
 
-  Workbench(Class<G> kind, Description description, Strips layout, BrickWorker worker) {
+  Workbench(
+      Class<G> kind,
+      Description description,
+      Strips layout,
+      List<OpenInput> inputs,
+      BrickWorker worker) {
     this.kind = kind;
     this.worker = worker;
     cutsStrips = !layout.areSingleBricks();
@@ -39,22 +43,32 @@ final class Workbench<G extends Grid> {
       strips.addAll(bricks);
     }
     for (int i = 0; i < inputCount; i++) {
-      loaders.add(new InputLoader(description.inputs.get(i), layout.tiling(), strips.get(i)));
+      loaders.add(
+          new InputLoader(
+              description.inputs.get(i), inputs.get(i), layout.tiling(), strips.get(i)));
     }
   }
 
-  void load(Place strip, Semaphore turns) throws IOException {
+  /** Brings what the stores hold of a strip and its halo across the bus. */
+  void read(Place strip) throws IOException {
     for (InputLoader loader : loaders) {
-      loader.load(strip, turns);
+      loader.read(strip);
     }
   }
 
-  /** Works on one brick of the strip that was loaded last. */
+  /** Makes the rest of the halo, of the strip that was read last. */
+  void extend(Place strip) {
+    for (InputLoader loader : loaders) {
+      loader.extend(strip);
+    }
+  }
+
+  /** Works on one brick of the strip that was read last. */
   <R> R apply(BrickReduction<G, R> function, Place strip, Place place) throws Exception {
     int x = (int) (place.x() - strip.x());
     for (int i = 0; cutsStrips && i < inputCount; i++) {
       Grid input = bricks.get(i).prepare(place);
-      Grids.region(strips.get(i).viewsFor(strip).withHalo(), x, 0, 0, input.extent()).copyTo(input);
+      strips.get(i).viewsFor(strip).withHalo().region(x, 0, 0, input.extent()).copyTo(input);
     }
     if (hasOutput) {
       bricks.get(inputCount).fill(place, 0);
@@ -70,7 +84,7 @@ final class Workbench<G extends Grid> {
             views.subList(hasOutput ? inputCount + 1 : inputCount, views.size()));
     R result = function.apply(brick);
     if (cutsStrips && hasOutput) {
-      brick.output().copyTo(Grids.region(output(strip), x, 0, 0, place.extent()));
+      brick.output().copyTo(output(strip).region(x, 0, 0, place.extent()));
     }
     // So that a kernel's fault is reported for this brick.
     worker.stream().synchronize();

@@ -1,5 +1,6 @@
 package dev.cuboid.tests.bricks;
 
+import static dev.cuboid.tests.support.Folders.namesIn;
 import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -30,7 +31,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -66,9 +66,7 @@ class BrickFailuresTest {
   void nothingIsLeft(Device gpu) throws IOException {
     assertEquals(0, gpu.allocatedMemory() + gpu.allocatedPinnedMemory());
     assertArrayEquals(OLD, Files.readAllBytes(output));
-    try (Stream<Path> files = Files.list(folder)) {
-      assertEquals(List.of(output), files.toList());
-    }
+    assertEquals(List.of("out.raw"), namesIn(folder));
   }
 
   @Test

@@ -14,17 +14,21 @@ import dev.cuboid.Grid;
 import dev.cuboid.RawFile;
 import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
+import dev.cuboid.bricks.BrickReader;
 import dev.cuboid.bricks.BrickStore;
 import dev.cuboid.bricks.Bricks;
 import dev.cuboid.bricks.Halo;
 import dev.cuboid.junit.CuboidTest;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -102,6 +106,103 @@ class BrickStoresTest {
   }
 
   @Test
+  void threeChannelsOfLongsInEveryStoreUnderEveryKindOfRule(Device gpu) throws IOException {
+    long[] values = new Random(4).longs(3L * RAMP.length).toArray();
+    for (ElementType type : List.of(ElementType.INT64, ElementType.UINT64)) {
+      for (Boundary boundary : List.of(Boundary.MIRROR, Boundary.constant(0))) {
+        // The ramp counts from 1, so it gives each element's source, and 0 for the constant.
+        float[] sources = Shifts.box(RAMP, WHOLE, boundary, -1, -1, -1, WHOLE);
+        long[] expected = new long[values.length];
+        Arrays.setAll(
+            expected,
+            i -> sources[i / 3] == 0 ? 0 : values[3 * ((int) sources[i / 3] - 1) + i % 3]);
+        long[] array = values.clone();
+        RawFile file = RawFile.of(folder.resolve("longs.raw"), WHOLE, type).withChannels(3);
+        try (Volume3D volume =
+            Volume3D.builder(gpu, WHOLE).withElementType(type).withChannels(3).build()) {
+          volume.upload(values);
+          file.write(volume);
+          BrickStore inHeap = BrickStore.ofArray(array, WHOLE, type, 3);
+          for (BrickStore store : List.of(inHeap, BrickStore.of(volume), BrickStore.of(file))) {
+            shift(gpu, store, store, boundary);
+          }
+          assertArrayEquals(expected, array);
+          assertArrayEquals(expected, volume.toLongArray());
+          volume.fill(1);
+          file.readInto(volume);
+          assertArrayEquals(expected, volume.toLongArray());
+        }
+      }
+    }
+  }
+
+  @Test
+  void whatACudaArrayCannotHoldIsRefusedInTheDescription() {
+    Extent one = new Extent(1, 1);
+    BrickStore colour = BrickStore.ofArray(new byte[3], one, ElementType.UINT8, 3);
+    BrickStore longs = BrickStore.ofArray(new long[1], one, ElementType.UINT64, 1);
+    for (Storage array : List.of(Storage.CUDA_ARRAY, Storage.LAYERED_CUDA_ARRAY)) {
+      assertRefused(
+          () -> Bricks.in3D().withInput(colour, Halo.NONE, Boundary.WRAP, array),
+          "3-channel UINT8",
+          "PITCHED");
+      assertRefused(() -> Bricks.in3D().withOutput(longs, Halo.NONE, array), "UINT64");
+    }
+    BrickStore floats = Shifts.store(RAMP, WHOLE);
+    assertRefused(
+        () -> Bricks.in2D().withOutput(floats, Halo.NONE, Storage.LAYERED_CUDA_ARRAY), "no layers");
+  }
+
+  @Test
+  void theLeftHalfOfAVolumeGoesIntoItsRightHalf(Device gpu) {
+    for (Storage storage : List.of(Storage.PITCHED, Storage.DENSE, Storage.PINNED_HOST)) {
+      try (Volume3D both = Volume3D.builder(gpu, 22, 7, 9).withStorage(storage).build()) {
+        Volume3D left = both.region(0, 0, 0, WHOLE);
+        Volume3D right = both.region(11, 0, 0, WHOLE);
+        left.upload(RAMP);
+        shift(gpu, BrickStore.of(left), BrickStore.of(right));
+        assertArrayEquals(RAMP, left.toFloatArray());
+        assertArrayEquals(SHIFTED, right.toFloatArray());
+      }
+    }
+  }
+
+  @Test
+  void aRunReadsThroughOneReaderAndClosesItBeforeTheCommit(Device gpu) {
+    List<String> steps = new ArrayList<>();
+    float[] result = Shifts.poison(WHOLE);
+    BrickStore input =
+        new ForwardingStore(Shifts.store(Shifts.poison(WHOLE), WHOLE)) {
+          @Override
+          public BrickReader newReader() {
+            steps.add("opened");
+            return new BrickReader() {
+              @Override
+              public void read(Grid target, long x, long y, long z) throws IOException {
+                Shifts.store(RAMP, WHOLE).read(target, x, y, z);
+              }
+
+              @Override
+              public void close() throws IOException {
+                steps.add("closed");
+                throw new IOException("the checksum is wrong");
+              }
+            };
+          }
+        };
+    Path path = folder.resolve("out.raw");
+    BrickStore file = BrickStore.of(RawFile.of(path, WHOLE, ElementType.FLOAT32));
+
+    for (BrickStore output : List.of(Shifts.store(result, WHOLE), file)) {
+      assertRefused(UncheckedIOException.class, () -> shift(gpu, input, output), "checksum");
+    }
+
+    assertEquals(List.of("opened", "closed", "opened", "closed"), steps);
+    assertArrayEquals(SHIFTED, result);
+    assertFalse(Files.exists(path));
+  }
+
+  @Test
   void positionsPastTheLargestInt(Device gpu) {
     long length = (1L << 40) + 3;
     Bricks<Volume3D> bricks =
@@ -173,8 +274,12 @@ class BrickStoresTest {
   }
 
   private static void shift(Device gpu, BrickStore input, BrickStore output) {
+    shift(gpu, input, output, Boundary.WRAP);
+  }
+
+  private static void shift(Device gpu, BrickStore input, BrickStore output, Boundary boundary) {
     Bricks.in3D()
-        .withInput(input, Halo.of(1), Boundary.WRAP)
+        .withInput(input, Halo.of(1), boundary)
         .withOutput(output)
         .withBrickExtent(new Extent(4, 3, 2))
         .map(gpu, brick -> Shifts.copyFrom(brick, 0, 0, 0));

@@ -2,11 +2,8 @@ package dev.cuboid.tests.bricks;
 
 import static dev.cuboid.tests.support.Boundaries.bounce;
 
-import dev.cuboid.Array2D;
 import dev.cuboid.Boundary;
 import dev.cuboid.Extent;
-import dev.cuboid.Grid;
-import dev.cuboid.Volume3D;
 import dev.cuboid.bricks.Brick;
 import dev.cuboid.bricks.BrickStore;
 import dev.cuboid.tests.support.Floats;
@@ -30,13 +27,7 @@ final class Shifts {
 
   /** Sets the output from the box at a position in the first input with its halo. */
   static void copyFrom(Brick<?> brick, int x, int y, int z) {
-    Extent size = brick.extent();
-    Grid input = brick.inputWithHalo();
-    Grid box =
-        input instanceof Volume3D volume
-            ? volume.region(x, y, z, size.width(), size.height(), size.depth())
-            : ((Array2D) input).region(x, y, size.width(), size.height());
-    box.copyTo(brick.output());
+    brick.inputWithHalo().region(x, y, z, brick.extent()).copyTo(brick.output());
   }
 
   /** The box of a size at any position in a volume that a boundary rule extends without end. */
