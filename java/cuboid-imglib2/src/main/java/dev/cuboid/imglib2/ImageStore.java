@@ -1,10 +1,8 @@
 package dev.cuboid.imglib2;
 
-import dev.cuboid.Array2D;
 import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
 import dev.cuboid.Grid;
-import dev.cuboid.Volume3D;
 import dev.cuboid.bricks.BrickStore;
 import java.io.IOException;
 import java.util.Objects;
@@ -74,10 +72,7 @@ final class ImageStore<T extends NativeType<T>> implements BrickStore {
       for (int row = 0; row < whole.height(); row += rows) {
         int height = Math.min(rows, whole.height() - row);
         int depth = Math.min(slices, whole.depth() - slice);
-        Grid chunk =
-            grid instanceof Volume3D brick
-                ? brick.region(0, row, slice, whole.width(), height, depth)
-                : ((Array2D) grid).region(0, row, whole.width(), height);
+        Grid chunk = grid.region(0, row, slice, new Extent(whole.width(), height, depth));
         exchangeChunk(upload, chunk, new long[] {x, y + row, z + slice});
       }
     }

@@ -12,9 +12,11 @@ import net.imglib2.img.planar.PlanarImg;
 import net.imglib2.type.NativeType;
 import net.imglib2.type.numeric.integer.ByteType;
 import net.imglib2.type.numeric.integer.IntType;
+import net.imglib2.type.numeric.integer.LongType;
 import net.imglib2.type.numeric.integer.ShortType;
 import net.imglib2.type.numeric.integer.UnsignedByteType;
 import net.imglib2.type.numeric.integer.UnsignedIntType;
+import net.imglib2.type.numeric.integer.UnsignedLongType;
 import net.imglib2.type.numeric.integer.UnsignedShortType;
 import net.imglib2.type.numeric.real.DoubleType;
 import net.imglib2.type.numeric.real.FloatType;
@@ -30,6 +32,8 @@ public final class ImgLib2 {
           ShortType.class, ElementType.INT16,
           UnsignedIntType.class, ElementType.UINT32,
           IntType.class, ElementType.INT32,
+          UnsignedLongType.class, ElementType.UINT64,
+          LongType.class, ElementType.INT64,
           FloatType.class, ElementType.FLOAT32,
           DoubleType.class, ElementType.FLOAT64);
 
@@ -44,7 +48,7 @@ public final class ImgLib2 {
    * nothing tells that they overlap.
    *
    * @throws IllegalArgumentException unless it has 2 or 3 dimensions, and its pixels are floats,
-   *     doubles or integers of 8, 16 or 32 bits
+   *     doubles or integers of 8, 16, 32 or 64 bits
    */
   public static <T extends NativeType<T>> BrickStore store(RandomAccessibleInterval<T> image) {
     if (image.numDimensions() != 2 && image.numDimensions() != 3) {

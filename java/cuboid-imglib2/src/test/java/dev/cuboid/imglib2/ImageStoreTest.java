@@ -1,11 +1,13 @@
 package dev.cuboid.imglib2;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.Boundary;
 import dev.cuboid.Device;
+import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
 import dev.cuboid.bricks.Bricks;
 import dev.cuboid.bricks.Halo;
@@ -25,9 +27,11 @@ import net.imglib2.type.NativeType;
 import net.imglib2.type.numeric.RealType;
 import net.imglib2.type.numeric.integer.ByteType;
 import net.imglib2.type.numeric.integer.IntType;
+import net.imglib2.type.numeric.integer.LongType;
 import net.imglib2.type.numeric.integer.ShortType;
 import net.imglib2.type.numeric.integer.UnsignedByteType;
 import net.imglib2.type.numeric.integer.UnsignedIntType;
+import net.imglib2.type.numeric.integer.UnsignedLongType;
 import net.imglib2.type.numeric.integer.UnsignedShortType;
 import net.imglib2.type.numeric.real.DoubleType;
 import net.imglib2.type.numeric.real.FloatType;
@@ -47,8 +51,28 @@ class ImageStoreTest {
     checkKinds(gpu, new ShortType());
     checkKinds(gpu, new UnsignedIntType());
     checkKinds(gpu, new IntType());
+    checkKinds(gpu, new UnsignedLongType());
+    checkKinds(gpu, new LongType());
     checkKinds(gpu, new FloatType());
     checkKinds(gpu, new DoubleType());
+  }
+
+  @Test
+  void longsKeepEveryBitAndTheirSign(Device gpu) {
+    long[] values = {Long.MIN_VALUE, -1, (1L << 53) + 1, Long.MAX_VALUE};
+    long[] copy = new long[values.length];
+    // Views, which go pixel by pixel.
+    var signed = ImgLib2.store(Views.translate(ArrayImgs.longs(values, 2, 2), 1, 1));
+    var unsigned = ImgLib2.store(Views.translate(ArrayImgs.unsignedLongs(copy, 2, 2), 1, 1));
+    assertEquals(ElementType.INT64, signed.elementType());
+    assertEquals(ElementType.UINT64, unsigned.elementType());
+
+    Bricks.in2D()
+        .withInput(signed)
+        .withOutput(unsigned)
+        .map(gpu, brick -> brick.output().upload(brick.input().toLongArray()));
+
+    assertArrayEquals(values, copy);
   }
 
   @Test

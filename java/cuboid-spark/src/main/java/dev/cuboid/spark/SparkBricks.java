@@ -119,7 +119,8 @@ public final class SparkBricks<G extends Grid> {
   /**
    * Applies a function to every brick, and waits.
    *
-   * @throws UncheckedIOException if the output cannot be created or committed
+   * @throws UncheckedIOException if the output cannot be created or committed, or an input file has
+   *     changed meanwhile
    */
   public void map(JavaSparkContext spark, Setup<BrickFunction<G>> setup) {
     Objects.requireNonNull(setup, "setup");
@@ -166,13 +167,25 @@ public final class SparkBricks<G extends Grid> {
 
   private <R> List<R> submit(
       JavaSparkContext spark, WithoutOutput<G> describe, BrickTask.Work<G, R> work) {
-    BrickPlan plan = describe.get().plan();
+    Bricks<G> bricks = describe.get();
+    BrickPlan plan = bricks.plan();
     int wanted = tasks == TASKS_UNSET ? TASKS_PER_SLOT * spark.defaultParallelism() : tasks;
     int count = (int) Math.min(wanted, plan.brickCount());
     List<BrickTask.Share> shares = new ArrayList<>();
     for (int task = 0; task < count; task++) {
       shares.add(BrickTask.Share.of(plan, task, count));
     }
-    return spark.parallelize(shares, count).map(new BrickTask<>(describe, work)).collect();
+    // Each task opens the inputs anew, so none of them sees that one was replaced in between.
+    List<String> before = bricks.inputVersions();
+    List<R> results =
+        spark.parallelize(shares, count).map(new BrickTask<>(describe, work)).collect();
+    List<String> after = bricks.inputVersions();
+    if (!after.equals(before)) {
+      throw new UncheckedIOException(
+          new IOException(
+              "an input changed during the job: the inputs were %s, and are now %s"
+                  .formatted(before, after)));
+    }
+    return results;
   }
 }

@@ -12,12 +12,16 @@ import dev.cuboid.Extent;
 import dev.cuboid.RawFile;
 import dev.cuboid.Volume3D;
 import dev.cuboid.bricks.Brick;
+import dev.cuboid.bricks.BrickFunction;
 import dev.cuboid.bricks.BrickStore;
 import dev.cuboid.bricks.Bricks;
 import dev.cuboid.bricks.Halo;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Random;
@@ -140,6 +144,53 @@ class SparkClusterTest {
 
     assertTrue(failure.getMessage().contains("withOutput"), failure.getMessage());
     assertArrayEquals(voxels, Files.readAllBytes(input));
+  }
+
+  @Test
+  void anInputThatIsReplacedDuringTheJobFailsIt() throws IOException {
+    String path = input.toString();
+    String newer = Files.write(folder.resolve("newer.raw"), new byte[voxels.length]).toString();
+    SparkBricks.Setup<BrickFunction<Volume3D>> replacing =
+        worker ->
+            brick -> {
+              if (brick.index() == 0) {
+                Files.move(Path.of(newer), Path.of(path), StandardCopyOption.ATOMIC_MOVE);
+              }
+            };
+    var job = shifting(folder.resolve("out.raw")).withTasks(3);
+
+    var failure = assertThrows(UncheckedIOException.class, () -> job.map(spark, replacing));
+
+    assertTrue(failure.getMessage().contains(path), failure.getMessage());
+    assertEquals(List.of(input), files());
+  }
+
+  @Test
+  void threeChannelsOfLongsReachEveryLinkOfTheOldOutput() throws IOException {
+    byte[] longs = new byte[3 * Long.BYTES * voxels.length];
+    new Random(7).nextBytes(longs);
+    String path = Files.write(input, longs).toString();
+    Path output = Files.writeString(folder.resolve("out.raw"), "old");
+    Path link = Files.createLink(folder.resolve("link.raw"), output);
+
+    SparkBricks.writing(
+            triples(output.toString()),
+            store ->
+                Bricks.in3D()
+                    .withInput(BrickStore.of(triples(path)))
+                    .withOutput(store)
+                    .withBrickExtent(BRICK))
+        .withTasks(2)
+        .map(spark, worker -> brick -> brick.input().copyTo(brick.output()));
+
+    assertArrayEquals(longs, Files.readAllBytes(link));
+    assertEquals(3, files().size());
+  }
+
+  private static RawFile triples(String path) {
+    return RawFile.of(Path.of(path), EXTENT, ElementType.UINT64)
+        .withChannels(3)
+        .withByteOrder(ByteOrder.BIG_ENDIAN);
   }
 
   @Test
