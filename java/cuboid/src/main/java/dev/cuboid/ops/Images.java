@@ -3,26 +3,31 @@ package dev.cuboid.ops;
 import dev.cuboid.Array2D;
 import dev.cuboid.Device;
 import dev.cuboid.ElementType;
-import dev.cuboid.GridBuilder;
 import java.awt.image.BufferedImage;
+import java.awt.image.Raster;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.function.Consumer;
 
 /**
- * Converts images and slices to and from {@link BufferedImage}. One channel is grey, and four are
- * red, green, blue and alpha. This is the only class that needs the module {@code java.desktop}.
+ * Converts images and slices to and from {@link BufferedImage}. One channel is grey, three are red,
+ * green and blue, and a fourth is alpha. This is the only public class that needs the module {@code
+ * java.desktop}.
  */
 public final class Images {
   private static final int WHITE = 255;
+  private static final int RGB = 3;
   private static final int RGBA = 4;
+
+  /** A picture goes up about this many pixels at a time, which bounds the heap that it takes. */
+  private static final int PIXELS_AT_ONCE = 1 << 20;
 
   private Images() {}
 
   /**
    * Returns a picture of the values. UINT8, and one channel of UINT16, keep theirs exactly. Others
-   * are spread from black at the least to white at the greatest.
+   * are spread from black at the least to white at the greatest. Three channels give a picture with
+   * no alpha, which can be saved as JPEG.
    *
    * @throws IllegalArgumentException for two channels, or if the values to spread are not all
    *     finite: one NaN is enough, so give those a range
@@ -61,31 +66,48 @@ public final class Images {
   }
 
   /**
-   * Uploads a picture into new pitched memory, which the caller closes. {@code TYPE_BYTE_GRAY} and
-   * {@code TYPE_USHORT_GRAY} become one channel of UINT8 and UINT16 with the same values, and every
-   * other kind four channels of UINT8. {@link Ops#convert} puts that into a slice of any type.
+   * Uploads a picture into new pitched memory, which the caller closes. {@link Ops#convert} puts
+   * that into a slice of any type.
+   *
+   * <ul>
+   *   <li>Grey becomes one channel, with its stored type and values: UINT8, UINT16, INT16, INT32,
+   *       FLOAT32 or FLOAT64.
+   *   <li>Grey with alpha becomes four channels of its type, with the grey in the first three.
+   *   <li>Colour of up to 8 bits a sample, or from a palette, becomes four channels of UINT8: red,
+   *       green, blue and alpha. Samples of sRGB are widened to 8 bits, and are not premultiplied.
+   *   <li>Any other picture has a channel for each band, with its stored type and values.
+   * </ul>
+   *
+   * @throws IllegalArgumentException if that would take more than four channels
    */
   public static Array2D fromImage(Device device, BufferedImage image) {
-    int width = image.getWidth();
-    int height = image.getHeight();
-    GridBuilder<Array2D> bytes =
-        Array2D.builder(device, width, height).withElementType(ElementType.UINT8).uninitialized();
-    if (image.getType() == BufferedImage.TYPE_BYTE_GRAY) {
-      return filled(bytes, grid -> grid.upload((byte[]) samples(image)));
-    } else if (image.getType() == BufferedImage.TYPE_USHORT_GRAY) {
-      return filled(
-          bytes.withElementType(ElementType.UINT16), grid -> grid.upload((short[]) samples(image)));
-    }
-    int[] pixels = image.getRGB(0, 0, width, height, null, 0, width);
-    Arrays.setAll(pixels, i -> Integer.rotateLeft(pixels[i], Byte.SIZE));
-    ByteBuffer rgba = ByteBuffer.allocate(Math.multiplyExact(RGBA, pixels.length));
-    rgba.order(ByteOrder.BIG_ENDIAN).asIntBuffer().put(pixels);
-    return filled(bytes.withChannels(RGBA), grid -> grid.upload(rgba));
+    return upload(device, PictureSamples.of(image), image.getWidth(), image.getHeight());
+  }
+
+  /**
+   * Like {@link #fromImage}, but always with three channels: alpha is left out, and grey is
+   * repeated.
+   *
+   * @throws IllegalArgumentException also for two bands of which neither is alpha
+   */
+  public static Array2D fromImageAsRgb(Device device, BufferedImage image) {
+    return upload(device, PictureSamples.of(image).asRgb(), image.getWidth(), image.getHeight());
+  }
+
+  /**
+   * Uploads the samples of a picture's {@linkplain BufferedImage#getRaster raster} exactly as they
+   * are stored, whatever they mean, with a channel for each band. That gives a palette's indices,
+   * or colours that are still premultiplied. Packed samples get the smallest type that holds them.
+   *
+   * @throws IllegalArgumentException for more than four bands
+   */
+  public static Array2D fromRaster(Device device, Raster raster) {
+    return upload(device, PictureSamples.of(raster), raster.getWidth(), raster.getHeight());
   }
 
   private static void requireGreyOrColour(Array2D slice) {
-    if (slice.channels() != 1 && slice.channels() != RGBA) {
-      throw new IllegalArgumentException("a picture has 1 or 4 channels, not " + slice.channels());
+    if (slice.channels() == 2) {
+      throw new IllegalArgumentException("a picture has 1, 3 or 4 channels, not 2");
     }
   }
 
@@ -106,6 +128,9 @@ public final class Images {
     byte[] values = slice.toByteArray();
     if (slice.channels() == 1) {
       return withSamples(slice, BufferedImage.TYPE_BYTE_GRAY, values);
+    } else if (slice.channels() == RGB) {
+      // Only its memory is blue first. Its raster takes red, green and blue.
+      return withSamples(slice, BufferedImage.TYPE_3BYTE_BGR, values);
     }
     int[] pixels = new int[values.length / RGBA];
     ByteBuffer.wrap(values).order(ByteOrder.BIG_ENDIAN).asIntBuffer().get(pixels);
@@ -119,19 +144,32 @@ public final class Images {
     return image;
   }
 
-  /** The raster's own values: {@code getRGB} would bend grey ones through a gamma curve. */
-  private static Object samples(BufferedImage image) {
-    return image.getRaster().getDataElements(0, 0, image.getWidth(), image.getHeight(), null);
-  }
-
-  private static Array2D filled(GridBuilder<Array2D> builder, Consumer<Array2D> upload) {
-    Array2D grid = builder.build();
+  private static Array2D upload(Device device, PictureSamples samples, int width, int height) {
+    Array2D grid =
+        Array2D.builder(device, width, height)
+            .withElementType(samples.type())
+            .withChannels(samples.channels())
+            .uninitialized()
+            .build();
     try {
-      upload.accept(grid);
+      for (int y = 0, rows; y < height; y += rows) {
+        rows = Math.min(Math.max(1, PIXELS_AT_ONCE / width), height - y);
+        uploadArray(samples.read(y, rows), grid.region(0, y, width, rows));
+      }
       return grid;
-    } catch (RuntimeException | Error failure) {
+    } catch (Throwable failure) {
       grid.close();
       throw failure;
+    }
+  }
+
+  private static void uploadArray(Object values, Array2D target) {
+    switch (target.elementType()) {
+      case UINT8 -> target.upload((byte[]) values);
+      case UINT16, INT16 -> target.upload((short[]) values);
+      case INT32 -> target.upload((int[]) values);
+      case FLOAT32 -> target.upload((float[]) values);
+      default -> target.upload((double[]) values);
     }
   }
 }

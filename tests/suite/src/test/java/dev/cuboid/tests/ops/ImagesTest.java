@@ -51,6 +51,14 @@ class ImagesTest extends OperationFixture {
   }
 
   @Test
+  void threeChannelsAreRedGreenAndBlueOverOneRange() {
+    Array2D colour = poisoned(new Extent(2, 1), 3, ElementType.FLOAT32).slice(0);
+    colour.upload(new float[] {-10, 0, 7, 41, 7, 0});
+    assertArrayEquals(new int[] {0, 50, 85, 255, 85, 50}, samples(Images.toImage(colour)));
+    assertEquals(0xff_00_32_55, Images.toImage(colour).getRGB(0, 0));
+  }
+
+  @Test
   void whatMakesNoPictureIsRefused() {
     Array2D pairs = poisoned(new Extent(2, 2), 2, ElementType.UINT8).slice(0);
     assertRefused(() -> Images.toImage(pairs), "not 2");
