@@ -40,6 +40,11 @@ public final class Scope implements AutoCloseable {
     this.stream = stream;
   }
 
+  /** Returns the device that this scope's grids are on. */
+  public Device device() {
+    return device;
+  }
+
   /** Returns the stream that this scope's grids are on. */
   public GpuStream stream() {
     return stream;

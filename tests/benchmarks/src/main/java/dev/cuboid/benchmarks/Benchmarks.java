@@ -18,6 +18,10 @@ public final class Benchmarks {
     all.put("transfer", TransferBenchmark::runLarge);
     all.put("sizes", TransferBenchmark::runSizes);
     all.put("operations", OperationsBenchmark::run);
+    all.put("gaussians", GaussianBenchmark::run);
+    all.put("reductions", ReductionBenchmark::run);
+    all.put("memory", MemoryBenchmark::run);
+    all.put("first-calls", FirstCallBenchmark::run);
     all.put("footprint", FootprintBenchmark::run);
     all.put("launch", LaunchBenchmark::run);
     all.put("compile", CompileBenchmark::run);

@@ -118,10 +118,13 @@ final class BricksBenchmark implements AutoCloseable {
     Bricks<Volume3D> bricks = gaussianBricks();
     double[] seconds = Timing.medians(() -> blur(bricks), this::bothWays);
     check("the Gaussian", () -> blur(bricks));
-    report.add(
-        Row.of("Gaussian on %d³, own bricks".formatted(side), seconds[0])
-            .withPeer("CuPy", Cupy.measure(gpu, whole, "gaussian-host").seconds("gaussian-host"))
-            .withLimit(LIMIT, seconds[1]));
+    try (Cupy cupy = new Cupy(gpu)) {
+      double peer = cupy.seconds(Cupy.Work.of("gaussian-host", SIGMA, SIGMA, SIGMA), deviceIn);
+      report.add(
+          Row.of("Gaussian on %d³, own bricks".formatted(side), seconds[0])
+              .withPeer("CuPy", peer)
+              .withLimit(LIMIT, seconds[1]));
+    }
   }
 
   private Bricks<Volume3D> stencilBricks(BrickStore from, BrickStore to) {

@@ -3,11 +3,15 @@ package dev.cuboid.benchmarks;
 import dev.cuboid.Device;
 import dev.cuboid.Extent;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /** Inputs for the benchmarks, and the check of their outputs. */
 final class Data {
+  /** What outputs hold before the work. Every type can hold it, and no right result does. */
+  static final double POISON = 127;
+
   private static final int BLOCK = 1 << 20;
 
   private Data() {}
@@ -16,6 +20,17 @@ final class Data {
   static Extent largeVolume(Device gpu) {
     int side = gpu.isEmulated() ? 160 : 700;
     return new Extent(side, side, side);
+  }
+
+  /** The large image: 2048² on a GPU. */
+  static Extent largeImage(Device gpu) {
+    int side = gpu.isEmulated() ? 256 : 2048;
+    return new Extent(side, side);
+  }
+
+  /** A constant's name in a table, and for NumPy. */
+  static String nameOf(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
   }
 
   /** Seeded values from 0 to 1. */
@@ -32,6 +47,12 @@ final class Data {
               }
             });
     return values;
+  }
+
+  static void checkClose(String what, double expected, double actual, double tolerance) {
+    if (!(Math.abs(expected - actual) <= tolerance)) {
+      throw new IllegalStateException("%s is %s, not %s".formatted(what, actual, expected));
+    }
   }
 
   static void checkEqual(String work, float[] expected, float[] actual) {

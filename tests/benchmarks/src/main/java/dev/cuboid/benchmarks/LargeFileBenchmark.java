@@ -1,6 +1,5 @@
 package dev.cuboid.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.cuboid.Boundary;
@@ -20,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 
 /**
@@ -37,7 +37,6 @@ final class LargeFileBenchmark {
       }\
       """;
   private static final long DEVICE_BUDGET = 1L << 30;
-  private static final String RESULT = "result: ";
 
   private LargeFileBenchmark() {}
 
@@ -93,9 +92,8 @@ final class LargeFileBenchmark {
       if (deviceBytes > DEVICE_BUDGET) {
         throw new IllegalStateException(deviceBytes + " bytes are over the budget");
       }
-      System.out.println(
-          RESULT
-              + seconds
+      ChildJvm.print(
+          seconds
               + " %d MiB of the device and a process of %d MiB"
                   .formatted(deviceBytes >> 20, FootprintBenchmark.statusKiB("VmHWM") >> 10));
     }
@@ -107,21 +105,9 @@ final class LargeFileBenchmark {
 
   private static String runInSmallHeap(Path input, Path output, Extent extent)
       throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-Xmx512m", "-cp", System.getProperty("java.class.path")));
-    System.getProperties().stringPropertyNames().stream()
-        .filter(name -> name.startsWith("cuboid."))
-        .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
-    command.addAll(
-        List.of(LargeFileBenchmark.class.getName(), input.toString(), output.toString()));
-    command.addAll(List.of(Integer.toString(extent.width()), Integer.toString(extent.depth())));
-    Process child = new ProcessBuilder(command).redirectErrorStream(true).start();
-    String printed = new String(child.getInputStream().readAllBytes(), UTF_8);
-    if (child.waitFor() != 0) {
-      throw new IllegalStateException("the run failed:\n" + printed);
-    }
-    return printed.substring(printed.lastIndexOf(RESULT) + RESULT.length()).strip();
+    List<?> arguments = List.of(input, output, extent.width(), extent.depth());
+    return ChildJvm.results(LargeFileBenchmark.class, List.of("-Xmx512m"), Map.of(), arguments)
+        .get(0);
   }
 
   private static void writeRandom(Path file, Extent extent) throws IOException {

@@ -1,182 +1,138 @@
 package dev.cuboid.benchmarks;
 
-import dev.cuboid.Array2D;
 import dev.cuboid.Boundary;
 import dev.cuboid.Device;
-import dev.cuboid.Extent;
+import dev.cuboid.ElementType;
 import dev.cuboid.Grid;
-import dev.cuboid.Storage;
-import dev.cuboid.Volume3D;
-import dev.cuboid.jcuda.Interop;
-import dev.cuboid.jcuda.driver.CUdeviceptr;
-import dev.cuboid.jcuda.driver.CUresult;
-import dev.cuboid.jcuda.driver.JCudaDriver;
+import dev.cuboid.Kernel;
+import dev.cuboid.Scope;
 import dev.cuboid.ops.Affine;
 import dev.cuboid.ops.Axis;
 import dev.cuboid.ops.Interpolation;
 import dev.cuboid.ops.Ops;
-import dev.cuboid.ops.Projection;
 import java.io.IOException;
-import java.util.SplittableRandom;
+import java.util.List;
 
-/** The built-in operations on a cube of floats, beside CuPy and a copy on the device. */
+/** Resampling and the operations that work element by element. */
 final class OperationsBenchmark {
-  private static final double SIGMA = 2;
-  private static final double ANGLE = Math.toRadians(30);
-  private static final int WARM_UP_CALLS = 10_000;
-  private static final int CHECKED_ELEMENTS = 300;
+  private static final double DEGREES = 30;
   private static final double TOLERANCE = 2e-6;
+  private static final int UINT16_BOUND = 4096;
 
-  private final Device gpu;
-  private final Report report;
-  private final Cupy cupy;
-  private final Runnable copy;
+  /** Degrees about x, then y, then z. */
+  private static final int[][] OBLIQUE = {{10, 15, 20}, {30, 30, 30}, {70, 40, 110}};
 
-  private interface Expected {
-    double at(int x, int y, int z);
-  }
+  private static final String BY_HAND =
+      """
+      #include <cuboid.cuh>
+      extern "C" __global__ void formula(cuboid::View2D<float> in, cuboid::View2D<float> out) {
+        int2 p = cuboid::index2D();
+        if (out.contains(p)) out(p) = in(p) * 2 + 1;
+      }\
+      """;
 
-  private OperationsBenchmark(Device gpu, Report report, Cupy cupy, Runnable copy) {
-    this.gpu = gpu;
-    this.report = report;
-    this.cupy = cupy;
-    this.copy = copy;
+  private final Contest contest;
+
+  private OperationsBenchmark(Contest contest) {
+    this.contest = contest;
   }
 
   static void run(Device gpu, Report report) throws IOException, InterruptedException {
-    Extent extent = Data.largeVolume(gpu);
-    Cupy cupy =
-        Cupy.measure(
-            gpu,
-            extent,
-            "gaussian",
-            "rotate-x",
-            "rotate-y",
-            "rotate-z",
-            "sum",
-            "max-z",
-            "scale",
-            "reverse-axes");
-    report.note(extent + " floats, until the device is idle. " + cupy.description());
-    if (!gpu.isEmulated()) {
-      warmUp(gpu);
-    }
-    HostCube host = new HostCube(Data.random(extent), extent.width());
-    try (Volume3D in = Volume3D.builder(gpu, extent).build();
-        Volume3D out = Volume3D.like(in);
-        Array2D image = Array2D.zeros(gpu, extent.width(), extent.height())) {
-      in.upload(host.values);
-      try (Volume3D dense = in.copy(Storage.DENSE);
-          Volume3D denseCopy = Volume3D.like(dense)) {
-        var benchmark = new OperationsBenchmark(gpu, report, cupy, flatCopy(dense, denseCopy));
-        benchmark.volumeToVolume(host, in, out);
-        benchmark.reductions(host, in, image);
-      }
+    try (Contest contest = new Contest(gpu, report)) {
+      contest.warmUp(
+          (in, out) -> {
+            resample(in, out, Affine.rotation(Axis.X, 1, in.extent()));
+            Ops.convert(in, out, 3, 0);
+            Ops.permute(in, out, Axis.Z, Axis.Y, Axis.X);
+            Ops.evaluate(in.slice(0), out.slice(0), "a * 2 + 1");
+          });
+      var benchmark = new OperationsBenchmark(contest);
+      benchmark.onFloats(new HostGrid(Data.largeVolume(gpu)));
+      benchmark.fromUint16(HostGrid.ofWholeNumbers(Data.largeVolume(gpu), UINT16_BOUND));
+      benchmark.formula(new HostGrid(Data.largeImage(gpu)));
     }
   }
 
-  /** Full-size runs are too few for the JVM to compile the Java side of a call. */
-  private static void warmUp(Device gpu) {
-    try (Volume3D in = Volume3D.zeros(gpu, 8, 8, 8);
-        Volume3D out = Volume3D.like(in)) {
-      for (int i = 0; i < WARM_UP_CALLS; i++) {
-        Ops.gaussian(in, out, SIGMA, Boundary.NEAREST);
-        rotate(in, out, Axis.X);
-        Ops.convert(in, out, 3, 0);
-        Ops.permute(in, out, Axis.Z, Axis.Y, Axis.X);
-        Ops.project(in, out.slice(0), Axis.Z, Projection.MAX);
-        Ops.sum(in);
+  private void onFloats(HostGrid host) {
+    try (Scope scope = contest.gpu.newScope()) {
+      Grid in = host.upload(scope, ElementType.FLOAT32);
+      Grid out = scope.own(Grid.like(in, ElementType.FLOAT32));
+      for (Axis axis : Axis.values()) {
+        rotate(
+            "trilinear rotation about " + Data.nameOf(axis),
+            host,
+            in,
+            out,
+            Affine.rotation(axis, Math.toRadians(DEGREES), host.extent),
+            Cupy.Work.of("rotate", DEGREES, axis == Axis.Z ? 1 : 0, axis == Axis.X ? 1 : 2));
       }
+      rotateObliquely("", host, in, out);
+
+      add("convert with a scale", in, out, "scale", () -> Ops.convert(in, out, 3, 0));
+      HostGrid.check("the conversion", out, TOLERANCE, (x, y, z) -> 3 * host.at(x, y, z));
+      Axis[] reversed = {Axis.Z, Axis.Y, Axis.X};
+      add("reverse the axes", in, out, "reverse-axes", () -> Ops.permute(in, out, reversed));
+      HostGrid.check("the permutation", out, 0, (x, y, z) -> host.at(z, y, x));
     }
   }
 
-  /** The driver's fastest copy, which knows nothing of rows. */
-  private static Runnable flatCopy(Volume3D from, Volume3D to) {
-    CUdeviceptr source = Interop.wrap(new CUdeviceptr(), from.denseAddress());
-    CUdeviceptr target = Interop.wrap(new CUdeviceptr(), to.denseAddress());
-    long bytes = from.extent().elements() * Float.BYTES;
-    return () -> {
-      int code = JCudaDriver.cuMemcpyDtoD(target, source, bytes);
-      if (code != CUresult.CUDA_SUCCESS) {
-        throw new IllegalStateException("cuMemcpyDtoD gave " + CUresult.stringFor(code));
+  private void add(String name, Grid in, Grid out, String peer, Runnable work) {
+    contest.report.add(contest.transforming(name, in, out, Cupy.Work.of(peer), work));
+  }
+
+  private void fromUint16(HostGrid host) {
+    try (Scope scope = contest.gpu.newScope()) {
+      Grid in = host.upload(scope, ElementType.UINT16);
+      rotateObliquely(", uint16 to float", host, in, scope.own(Grid.like(in, ElementType.FLOAT32)));
+    }
+  }
+
+  private void rotateObliquely(String types, HostGrid host, Grid in, Grid out) {
+    for (int[] degrees : OBLIQUE) {
+      Affine rotation = Affine.IDENTITY;
+      for (int axis = 0; axis < degrees.length; axis++) {
+        double radians = Math.toRadians(degrees[axis]);
+        rotation = rotation.then(Affine.rotation(Axis.values()[axis], radians, host.extent));
       }
-    };
+      double[] m = rotation.outputToInput();
+      Cupy.Work peer =
+          Cupy.Work.of(
+              "affine", m[10], m[9], m[8], m[11], m[6], m[5], m[4], m[7], m[2], m[1], m[0], m[3]);
+      String name = "rotation by %d°, %d°, %d°".formatted(degrees[0], degrees[1], degrees[2]);
+      rotate(name + types, host, in, out, rotation, peer);
+    }
   }
 
-  private void volumeToVolume(HostCube host, Volume3D in, Volume3D out) {
-    time("Gaussian, sigma 2", "gaussian", 1, () -> Ops.gaussian(in, out, SIGMA, Boundary.NEAREST));
-    check("the Gaussian", out, (x, y, z) -> host.gaussian(x, y, z, SIGMA));
-
-    time("trilinear rotation about x", "rotate-x", 1, () -> rotate(in, out, Axis.X));
-    check(
-        "the rotation about x",
-        out,
-        (x, y, z) -> host.turned(y, z, ANGLE, (u, v) -> host.at(x, u, v)));
-
-    time("trilinear rotation about y", "rotate-y", 1, () -> rotate(in, out, Axis.Y));
-    check(
-        "the rotation about y",
-        out,
-        (x, y, z) -> host.turned(z, x, ANGLE, (u, v) -> host.at(v, y, u)));
-
-    time("trilinear rotation about z", "rotate-z", 1, () -> rotate(in, out, Axis.Z));
-    check(
-        "the rotation about z",
-        out,
-        (x, y, z) -> host.turned(x, y, ANGLE, (u, v) -> host.at(u, v, z)));
-
-    time("convert with a scale", "scale", 1, () -> Ops.convert(in, out, 3, 0));
-    check("the conversion", out, (x, y, z) -> 3 * host.at(x, y, z));
-
-    time("reverse the axes", "reverse-axes", 1, () -> Ops.permute(in, out, Axis.Z, Axis.Y, Axis.X));
-    check("the permutation", out, (x, y, z) -> host.at(z, y, x));
+  private void rotate(
+      String name, HostGrid host, Grid in, Grid out, Affine rotation, Cupy.Work peer) {
+    contest.report.add(
+        contest.transforming(name, in, out, peer, () -> resample(in, out, rotation)));
+    double[] matrix = rotation.outputToInput();
+    double tolerance = TOLERANCE * (in.elementType() == ElementType.UINT16 ? UINT16_BOUND : 1);
+    HostGrid.check(name, out, tolerance, (x, y, z) -> host.resampled(x, y, z, matrix));
   }
 
-  private void reductions(HostCube host, Volume3D in, Array2D image) {
-    double[] sum = {0};
-    time("sum, to the host", "sum", 0.5, () -> sum[0] = Ops.sum(in));
-    requireClose("the sum over its true value", 1, sum[0] / host.sum());
-
-    time("maximum along z", "max-z", 0.5, () -> Ops.project(in, image, Axis.Z, Projection.MAX));
-    check("the projection", image, (x, y, z) -> host.maxAlongZ(x, y));
-  }
-
-  private static void rotate(Volume3D in, Volume3D out, Axis axis) {
-    Affine rotation = Affine.rotation(axis, ANGLE, in.extent());
+  private static void resample(Grid in, Grid out, Affine rotation) {
     Ops.resample(in, out, rotation, Interpolation.LINEAR, Boundary.constant(0));
   }
 
-  /** The limit is the share of a copy's memory traffic that the work cannot do without. */
-  private void time(String name, String cupyWork, double copies, Runnable work) {
-    double[] seconds = Timing.medians(untilIdle(work), untilIdle(copy));
-    report.add(
-        Row.of(name, seconds[0])
-            .withPeer("CuPy", cupy.seconds(cupyWork))
-            .withLimit(copies < 1 ? "half a copy" : "a copy", copies * seconds[1]));
-  }
-
-  private Runnable untilIdle(Runnable work) {
-    return () -> {
-      work.run();
-      gpu.synchronize();
-    };
-  }
-
-  private static void check(String what, Grid result, Expected expected) {
-    SplittableRandom random = new SplittableRandom(1);
-    for (int i = 0; i < CHECKED_ELEMENTS; i++) {
-      int x = random.nextInt(result.width());
-      int y = random.nextInt(result.height());
-      int z = random.nextInt(result.extent().depth());
-      Array2D slice = result instanceof Volume3D volume ? volume.slice(z) : (Array2D) result;
-      requireClose(
-          "%s at (%d, %d, %d)".formatted(what, x, y, z), expected.at(x, y, z), slice.get(x, y));
-    }
-  }
-
-  private static void requireClose(String what, double expected, double actual) {
-    if (!(Math.abs(expected - actual) <= TOLERANCE)) {
-      throw new IllegalStateException("%s is %s, not %s".formatted(what, actual, expected));
+  private void formula(HostGrid host) {
+    try (Scope scope = contest.gpu.newScope()) {
+      Grid in = host.upload(scope, ElementType.FLOAT32);
+      Kernel kernel = scope.own(contest.gpu.compile(BY_HAND)).kernel("formula");
+      Grid byFormula = scope.like(in);
+      Grid byHand = scope.like(in);
+      double[] seconds =
+          Timing.medians(
+              contest.untilIdle(() -> Ops.evaluate(in, byFormula, "a * 2 + 1")),
+              contest.untilIdle(() -> kernel.launch(host.extent, in, byHand)));
+      for (Grid out : List.of(byFormula, byHand)) {
+        HostGrid.check("the formula", out, TOLERANCE, (x, y, z) -> 2 * host.at(x, y, z) + 1);
+      }
+      contest.report.add(
+          Row.of("a * 2 + 1 on " + host.extent, seconds[0])
+              .withPeer("CuPy", contest.cupy.seconds(Cupy.Work.of("formula"), in))
+              .withLimit("a kernel", seconds[1]));
     }
   }
 }

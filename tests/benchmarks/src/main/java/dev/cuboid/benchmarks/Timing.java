@@ -32,6 +32,16 @@ final class Timing {
     return samples.stream().mapToDouble(Timing::medianSeconds).toArray();
   }
 
+  /** A quicker and rougher median, for a sweep over hundreds of cases that take milliseconds. */
+  static double briefMedian(Runnable work) {
+    work.run();
+    List<Long> samples = new ArrayList<>();
+    for (int round = 0; round < LEAST_ROUNDS; round++) {
+      repeat(work, TURN_NANOS / LEAST_ROUNDS, samples);
+    }
+    return medianSeconds(samples);
+  }
+
   private static void repeat(@Nullable Runnable contender, long nanos, List<Long> samples) {
     long deadline = System.nanoTime() + nanos;
     while (contender != null && System.nanoTime() < deadline) {

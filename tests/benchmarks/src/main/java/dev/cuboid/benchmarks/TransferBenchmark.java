@@ -9,7 +9,6 @@ import dev.cuboid.Storage;
 import dev.cuboid.Volume3D;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 
 /** A float[] to and from each storage, beside JCuda and the same copy from pinned memory. */
 final class TransferBenchmark implements AutoCloseable {
@@ -58,9 +57,7 @@ final class TransferBenchmark implements AutoCloseable {
     HostVolume from = region(input, box, corner);
     HostVolume to = region(output, box, corner);
     Volume3D limit = pinned.region(corner, corner, corner, box.width(), box.height(), box.depth());
-    String work =
-        "%s%s, %s"
-            .formatted(box, corner == 0 ? "" : " box", storage.name().toLowerCase(Locale.ROOT));
+    String work = "%s%s, %s".formatted(box, corner == 0 ? "" : " box", Data.nameOf(storage));
 
     try (Grid grid = allocate(box, storage);
         JCudaVolume peer = gpu.isEmulated() ? null : new JCudaVolume(box, storage)) {

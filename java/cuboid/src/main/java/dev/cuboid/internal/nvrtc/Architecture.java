@@ -10,6 +10,12 @@ import java.util.List;
  * @param machineCode whether a cubin is wanted, and not PTX
  */
 public record Architecture(int capability, boolean machineCode) {
+  /**
+   * From 8.0 on, portable sources turn to tensor cores and other instructions that the emulator
+   * lacks. It runs code for later devices too, where a source's options ask for that.
+   */
+  private static final int FOR_THE_EMULATOR = 75;
+
   /** PTX, which any device of this capability or later can run. Needs no driver. */
   public static Architecture ptx(int capability) {
     return new Architecture(capability, false);
@@ -25,7 +31,8 @@ public record Architecture(int capability, boolean machineCode) {
    * PTX that the device runs.
    */
   public static Architecture choose(int device, NvrtcLibrary nvrtc, boolean emulated) {
-    List<Integer> runnable = nvrtc.architectures().stream().filter(it -> it <= device).toList();
+    int most = emulated ? Math.min(device, FOR_THE_EMULATOR) : device;
+    List<Integer> runnable = nvrtc.architectures().stream().filter(it -> it <= most).toList();
     if (runnable.isEmpty()) {
       throw new UnsupportedOperationException(
           "NVRTC %s (%s) compiles for sm_%d and later, but the device is sm_%d. Use an older NVRTC, such as that of %s."

@@ -24,6 +24,8 @@ final class Outcome extends CompletableFuture<@Nullable Void> {
   private static final int MOST_THREADS_WITH_JOINING = 32_767;
   private static final long IDLE_MILLIS = 500;
   private static final long HEAP_RETRY_NANOS = 10_000_000;
+
+  @SuppressWarnings("UnnecessaryLambda") // Linking a lambda needs heap, so it is done beforehand.
   private static final Runnable NOTHING = () -> {};
 
   private static final ForkJoinPool CALLBACKS =

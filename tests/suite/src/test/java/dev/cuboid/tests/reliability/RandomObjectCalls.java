@@ -234,6 +234,8 @@ final class RandomObjectCalls {
       return failure.codeName().matches("CUDA_ERROR_(OUT_OF_MEMORY|INVALID_(IMAGE|PTX))");
     } else if (thrown instanceof IOException) {
       return thrown.getMessage() != null;
+    } else if (thrown instanceof UnsupportedOperationException) {
+      return thrown.getMessage().contains("Java 22");
     }
     Set<Class<?>> refusals =
         Set.of(
