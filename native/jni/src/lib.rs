@@ -1,6 +1,7 @@
 //! The native methods of `dev.cuboid.internal`. Each module serves one Java class, but for `raw`,
 //! which is generated, and `boundary`, which turns errors and panics into exceptions.
 
+mod access_control;
 mod boundary;
 mod callbacks;
 mod critical;

@@ -1,7 +1,7 @@
 package dev.cuboid.internal.files;
 
+import dev.cuboid.internal.natives.AccessControl;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,25 +22,21 @@ final class FileMetadata {
     return path.getFileSystem().supportedFileAttributeViews().contains(view);
   }
 
-  /** Copies everything, to a file that is still empty. */
+  /** Copies everything, and leaves the contents alone. */
   static boolean copyAll(Path from, Path to) {
-    boolean isOnLinux =
-        System.getProperty("os.name").equals("Linux")
-            && from.getFileSystem().equals(FileSystems.getDefault());
-    return copyWhatJavaSees(from, to) && (!isOnLinux || copyWhatOnlyLinuxSees(from, to));
-  }
-
-  /**
-   * Copies all but Linux's ACLs and security labels. It is quick, and leaves the contents alone.
-   */
-  static boolean copyWhatJavaSees(Path from, Path to) {
     boolean hasGroup = !hasView(from, "posix") || copy("posix:group", from, to);
     boolean hasExtended = !hasView(from, "user") || copyExtendedAttributes(from, to);
     boolean hasAcl = !hasView(from, "acl") || copy("acl:acl", from, to);
     boolean hasPermissions = !hasView(from, "posix") || copyPermissions(from, to, hasGroup);
+    boolean hasLinuxAcl = !isOnLinux(from) || (hasGroup && AccessControl.copy(from, to));
     // The owner comes last, since a file that is given away may no longer be ours to change.
     boolean hasOwner = !hasView(from, "owner") || copy("owner:owner", from, to);
-    return hasGroup && hasExtended && hasAcl && hasPermissions && hasOwner;
+    return hasGroup && hasExtended && hasAcl && hasPermissions && hasLinuxAcl && hasOwner;
+  }
+
+  private static boolean isOnLinux(Path path) {
+    return System.getProperty("os.name").equals("Linux")
+        && path.getFileSystem().equals(FileSystems.getDefault());
   }
 
   private static boolean copy(String attribute, Path from, Path to) {
@@ -84,34 +80,6 @@ final class FileMetadata {
       }
       return true;
     } catch (IOException notAllowed) {
-      return false;
-    }
-  }
-
-  /**
-   * Java has no view of Linux's ACLs and security labels. {@code Files.copy} carries them along,
-   * but only together with the old contents, which may be a terabyte. The system's {@code cp}
-   * copies them alone, and also removes an ACL that the new file has inherited from its folder.
-   */
-  private static boolean copyWhatOnlyLinuxSees(Path from, Path to) {
-    try {
-      return new ProcessBuilder(
-                  "/bin/cp",
-                  "--attributes-only",
-                  "--preserve=all",
-                  "--no-preserve=timestamps",
-                  "--",
-                  from.toString(),
-                  to.toString())
-              .redirectOutput(Redirect.DISCARD)
-              .redirectError(Redirect.DISCARD)
-              .start()
-              // Unlike waitFor, this outlasts an interrupt, so cp never outlives the new file.
-              .onExit()
-              .join()
-              .exitValue()
-          == 0;
-    } catch (IOException cannotStart) {
       return false;
     }
   }

@@ -62,9 +62,6 @@ public final class StagedFile implements Closeable {
    */
   private final HiddenFile hidden;
 
-  /** Whether the old file, if there was one, had nothing that the hidden one did not get. */
-  private boolean hasAllMetadata = true;
-
   private volatile boolean isCommitted;
 
   /** Work on the hidden file. */
@@ -126,7 +123,10 @@ public final class StagedFile implements Closeable {
       } catch (IOException failure) {
         throw FileFailures.naming(path, "no file can be created in its folder", failure);
       }
-      hasAllMetadata = !replaces || FileMetadata.copyAll(target, hidden.path());
+      if (replaces) {
+        // Whoever may write the old file may write a part of the new one. The commit copies again.
+        FileMetadata.copyAll(target, hidden.path());
+      }
     }
   }
 
@@ -179,9 +179,7 @@ public final class StagedFile implements Closeable {
   private boolean wouldRenamingLoseAnything() throws IOException {
     boolean hasOtherNames =
         FileMetadata.hasView(target, "unix") && (int) Files.getAttribute(target, "unix:nlink") > 1;
-    return hasOtherNames
-        || !hasAllMetadata
-        || !FileMetadata.copyWhatJavaSees(target, hidden.path());
+    return hasOtherNames || !FileMetadata.copyAll(target, hidden.path());
   }
 
   private void renameTo(Path name) throws IOException {
@@ -202,8 +200,7 @@ public final class StagedFile implements Closeable {
         Files.setPosixFilePermissions(complete, PosixFilePermissions.fromString("rw-------"));
       }
       // An interrupt would close a FileChannel in mid-copy, so none is used. The old file is
-      // emptied
-      // first, so a copy that is cut short shows by its size.
+      // emptied first, so a copy that is cut short shows by its size.
       try (OutputStream old = Files.newOutputStream(target, WRITE, TRUNCATE_EXISTING)) {
         Files.copy(complete, old);
       }

@@ -43,8 +43,8 @@ class DependenciesTest {
   private enum Layer {
     COMMON(in("internal")),
     VALUES(VALUE_TYPES, COMMON),
-    FILES(in("internal.files"), COMMON),
     NATIVES(in("internal.natives"), COMMON),
+    FILES(in("internal.files"), COMMON, NATIVES),
     TRANSFER(in("internal.transfer"), COMMON, NATIVES),
     NVRTC(in("internal.nvrtc"), COMMON, NATIVES),
     SIGNATURE(in("internal.signature"), VALUES),
