@@ -24,12 +24,7 @@ public final class DaemonThreads {
 
   /** Returns a thread that is not started yet. */
   public static Thread create(String name, Runnable work) {
-    return adopt(name, new Thread(null, work, name, 0, false));
-  }
-
-  /** Makes a new thread one of these, and returns it. */
-  public static <T extends Thread> T adopt(String name, T thread) {
-    thread.setName(name);
+    Thread thread = new Thread(null, work, name, 0, false);
     thread.setDaemon(true);
     thread.setContextClassLoader(null);
     return thread;

@@ -136,7 +136,6 @@ final class Runners {
     for (Line line; (line = next()) != null; ) {
       line.backlog.advance(line);
     }
-    Outcome.reviveThreads();
   }
 
   /** Waits for a line. It returns null, and counts this thread out, if none comes. */

@@ -1,6 +1,7 @@
 package dev.cuboid.tests.queue;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -19,6 +20,8 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -86,6 +89,32 @@ class QueueLimitsTest {
       }
       chains.forEach(CompletableFuture::join);
       assertEquals(7 * count, Stream.of(results).mapToInt(result -> result[0]).sum());
+    }
+  }
+
+  @Test
+  @CuboidTest
+  void onlySixteenBlockingCallbacksRunAtOnce(Device gpu) throws InterruptedException {
+    Semaphore started = new Semaphore(0);
+    Semaphore mayEnd = new Semaphore(0);
+    List<CompletableFuture<Void>> callbacks = new ArrayList<>();
+    try (GpuStream stream = gpu.newStream()) {
+      try (Gate gate = Gate.on(gpu, stream)) {
+        Runnable blocking =
+            () -> {
+              started.release();
+              mayEnd.acquireUninterruptibly();
+            };
+        Stream.generate(stream::whenDone)
+            .limit(40)
+            .forEach(it -> callbacks.add(it.thenRun(blocking)));
+      }
+      started.acquire(16);
+      stream.synchronize();
+      boolean anotherStarted = started.tryAcquire(50, TimeUnit.MILLISECONDS);
+      mayEnd.release(callbacks.size());
+      callbacks.forEach(CompletableFuture::join);
+      assertFalse(anotherStarted);
     }
   }
 
