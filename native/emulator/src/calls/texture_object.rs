@@ -84,7 +84,8 @@ pub fn cuTexObjectGetResourceViewDesc(
 ) -> Result {
     match texture(driver, handle)?.resource {
         Resource::View(_, view) => out.write(view),
-        _ => Err(invalid("the texture was made with no resource view")),
+        // The driver succeeds here too.
+        _ => out.write(CUDA_RESOURCE_VIEW_DESC::default()),
     }
 }
 

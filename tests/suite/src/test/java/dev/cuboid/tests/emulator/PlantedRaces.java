@@ -81,9 +81,10 @@ final class PlantedRaces {
    *
    * @param output what {@link #main} and the detector printed
    * @param prefix how the detector starts its lines
+   * @param mayMiss racy kernels that the detector need not report
    * @return a table of the verdicts
    */
-  static String assertVerdicts(String output, String prefix) {
+  static String assertVerdicts(String output, String prefix, String... mayMiss) {
     List<String> kernels = captured(LAUNCHED, output);
     assertFalse(kernels.isEmpty(), output);
     List<String> reports = output.lines().filter(line -> line.contains(prefix)).toList();
@@ -93,7 +94,7 @@ final class PlantedRaces {
       Pattern name = Pattern.compile("\\b" + kernel + "\\b");
       boolean accused = reports.stream().anyMatch(name.asPredicate());
       table.append("%-40s %s%n".formatted(kernel, accused ? "race" : "no race"));
-      if (accused != kernel.endsWith("_racy")) {
+      if (accused != kernel.endsWith("_racy") && !List.of(mayMiss).contains(kernel)) {
         wrong.add(kernel);
       }
     }

@@ -13,6 +13,15 @@ import org.junit.jupiter.api.Test;
 /** NVIDIA's racecheck gives the planted races the verdicts that {@link RacesTest} holds us to. */
 @GpuOnly
 class RacecheckAgreementTest {
+  /**
+   * Nothing orders the accesses in these, so the emulator reports them. The racecheck of CUDA 13.0
+   * does not: it passes over an atomic beside a plain access, and over two warps that each wait at
+   * a barrier of their own.
+   */
+  private static final String[] BEYOND_RACECHECK = {
+    "atomicAfterClearing_racy", "readAfterAtomic_racy", "namedBarrierOfOneWarp_racy"
+  };
+
   @Test
   void racecheckFindsEachPlantedRaceAndNoOther() throws Exception {
     String toolkit = System.getenv().getOrDefault("CUDA_HOME", "/usr/local/cuda");
@@ -26,6 +35,7 @@ class RacecheckAgreementTest {
 
     ChildJvm run = ChildJvm.runWith(launcher, PlantedRaces.class, List.of(), "-lineinfo");
 
-    System.out.print(PlantedRaces.assertVerdicts(run.assertSucceeded(), "========="));
+    System.out.print(
+        PlantedRaces.assertVerdicts(run.assertSucceeded(), "=========", BEYOND_RACECHECK));
   }
 }

@@ -10,7 +10,6 @@ import static dev.cuboid.jcuda.driver.CUresult.CUDA_ERROR_INVALID_VALUE;
 import static dev.cuboid.jcuda.driver.JCudaDriver.CU_TRSF_READ_AS_INTEGER;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuTexObjectCreate;
 import static dev.cuboid.jcuda.driver.JCudaDriver.cuTexObjectGetResourceViewDesc;
-import static dev.cuboid.tests.support.ResultCodes.assertCode;
 import static dev.cuboid.tests.support.ResultCodes.assertFails;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -72,7 +71,8 @@ class ResourceViewsTest {
     assertEquals(view.toString(), read.toString());
 
     ok(cuTexObjectCreate(texture, plane.resource, sampling, null));
-    assertCode(CUDA_ERROR_INVALID_VALUE, cuTexObjectGetResourceViewDesc(read, texture));
+    ok(cuTexObjectGetResourceViewDesc(read, texture));
+    assertEquals(new CUDA_RESOURCE_VIEW_DESC().toString(), read.toString());
   }
 
   @Test
