@@ -68,16 +68,16 @@ __device__ __forceinline__ Real mix_square(Between<Real> u, Between<Real> v, Mix
              mix(u.fraction, corner(0, 1), corner(1, 1)));
 }
 
-// Interpolates anywhere, inside or not, between values of type T.
-template <class T, class Real, class Mix>
-__device__ __forceinline__ Real interpolate(const CuboidView& in, Between<Real> x, Between<Real> y,
+// Interpolates anywhere, inside or not, between values of a type.
+template <class Real, class Mix>
+__device__ __forceinline__ Real interpolate(const CuboidView& in, int type, Between<Real> x, Between<Real> y,
                                             Between<Real> z, int rule, Real outside, Mix mix) {
   Neighbours xs(x, in.width, rule), ys(y, in.height, rule), zs(z, in.depth, rule);
   return mix_square(y, z, mix, [&](int j, int k) {
     Address row = row_of(in, ys.index[j], zs.index[k]);
     auto value = [&](int i) {
       bool inside = rule != CONSTANT || (xs.index[i] | ys.index[j] | zs.index[k]) >= 0;
-      return inside ? widen<Real>(at<T>(row + (long long)xs.index[i] * in.element_bytes)) : outside;
+      return inside ? load<Real>(row + (long long)xs.index[i] * in.element_bytes, type) : outside;
     };
     return mix(x.fraction, value(0), value(1));
   });

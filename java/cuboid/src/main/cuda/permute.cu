@@ -12,30 +12,42 @@ struct Steps {
   Address u, v, w;
 };
 
+// A thread moves TILE / WARPS words. It loads them all before it stores any, so that they are in
+// flight together.
 template <class Word>
 __device__ __forceinline__ void move_tile(Address from, Steps in, Address to, Steps out, int u_left,
-                                          int v_left, bool turn, void* shared) {
+                                          int v_left, bool turns, void* shared) {
+  constexpr int COUNT = TILE / WARPS;
   auto tile = static_cast<Word(*)[TILE + 1]>(shared);
+  int lane = threadIdx.x, line = threadIdx.y;
+  int lanes_left = turns ? v_left : u_left, lines_left = turns ? u_left : v_left;
+  Address line_step = turns ? in.u : in.v;
+  from += lane * (turns ? in.v : in.u) + line * line_step;
+  to += lane * out.u + line * out.v;
+
+  Word words[COUNT];
 #pragma unroll
-  for (int i = 0; i < TILE; i += WARPS) {
-    int u = turn ? threadIdx.y + i : threadIdx.x;
-    int v = turn ? threadIdx.x : threadIdx.y + i;
-    if (u < u_left && v < v_left) tile[v][u] = at<Word>(from + u * in.u + v * in.v);
+  for (int i = 0; i < COUNT; i++, from += WARPS * line_step) {
+    words[i] = lane < lanes_left && line + i * WARPS < lines_left ? at<Word>(from) : 0;
   }
-  __syncthreads();
+  if (turns) {
 #pragma unroll
-  for (int i = 0; i < TILE; i += WARPS) {
-    int u = threadIdx.x;
-    int v = threadIdx.y + i;
-    if (u < u_left && v < v_left) at<Word>(to + u * out.u + v * out.v) = tile[v][u];
+    for (int i = 0; i < COUNT; i++) tile[lane][line + i * WARPS] = words[i];
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < COUNT; i++) words[i] = tile[line + i * WARPS][lane];
+    __syncthreads();
   }
-  __syncthreads();
+#pragma unroll
+  for (int i = 0; i < COUNT; i++, to += WARPS * out.v) {
+    if (lane < u_left && line + i * WARPS < v_left) at<Word>(to) = words[i];
+  }
 }
 
 // blockIdx.x counts tiles, and blockIdx.y positions along w.
-extern "C" __global__ void __launch_bounds__(TILE * WARPS)
-    permute(Baked element_bytes, CuboidView in, Steps in_steps, CuboidView out, Steps out_steps,
-            int v_size, int w_size, int turn) {
+extern "C" __global__ void __launch_bounds__(TILE * WARPS, 12)
+    permute(Baked element_bytes, BakedFlag turns, CuboidView in, Steps in_steps, CuboidView out,
+            Steps out_steps, int v_size, int w_size) {
   __shared__ long long shared[TILE * (TILE + 1)];
   unsigned tiles_across = (out.width + TILE - 1) / TILE;
   int u = blockIdx.x % tiles_across * TILE;
@@ -46,7 +58,7 @@ extern "C" __global__ void __launch_bounds__(TILE * WARPS)
       move_tile<decltype(word)>(
           in.data + u * in_steps.u + v * in_steps.v + w * in_steps.w + offset, in_steps,
           out.data + u * out_steps.u + v * out_steps.v + w * out_steps.w + offset, out_steps,
-          out.width - u, v_size - v, turn, shared);
+          out.width - u, v_size - v, turns, shared);
     };
     // An element moves as the widest words that divide it, which three channels make narrow.
     auto move_as = [&](auto word) {

@@ -11,6 +11,34 @@ constexpr int SEGMENT = 768;  //! java
 // The vectors of 16 bytes that a thread has in flight.
 constexpr int VECTORS = 3;  //! java
 
+// The type of a word that has the order of the integer of type T in its top bits.
+template <class T> struct OrderedBy;
+template <> struct OrderedBy<unsigned char> { using Word = unsigned; };
+template <> struct OrderedBy<unsigned short> { using Word = unsigned; };
+template <> struct OrderedBy<signed char> { using Word = int; };
+template <> struct OrderedBy<short> { using Word = int; };
+
+// Calls add(value) with the values that a vector holds, or with the only one that can win. That is
+// found by shifting each to the top of a word, which takes half the work of unpacking them.
+template <class T, class Add>
+__device__ __forceinline__ void unpack(uint4 vector, Add add) {
+  unsigned words[] = {vector.x, vector.y, vector.z, vector.w};
+  if constexpr (REDUCTION<T>::PICKS_ONE && TotalOf<T>(0.5) == 0) {
+    using Word = typename OrderedBy<T>::Word;
+    Word best = words[0];
+#pragma unroll
+    for (int byte = sizeof(T); byte < sizeof vector; byte += sizeof(T)) {
+      best = REDUCTION<Word>::combine(best, Word(words[byte / 4] << byte % 4 * 8));
+    }
+    add(T(best >> (32 - 8 * sizeof(T))));
+  } else {
+#pragma unroll
+    for (int byte = 0; byte < sizeof vector; byte += sizeof(T)) {
+      add(from_bits(words[byte / 4] >> byte % 4 * 8, T()));
+    }
+  }
+}
+
 // Single bytes and halves would leave too few bytes in flight to keep the memory busy. So this reads
 // the aligned middle of a segment 16 bytes at a time, and only its two ends value by value.
 template <class T>
@@ -36,12 +64,7 @@ __device__ __forceinline__ TotalOf<T> accumulate_packed(TotalOf<T> total, Addres
     }
 #pragma unroll
     for (int i = 0; i < VECTORS; i++) {
-      if (next + i * lanes >= vectors) break;
-      unsigned words[] = {batch[i].x, batch[i].y, batch[i].z, batch[i].w};
-#pragma unroll
-      for (int byte = 0; byte < sizeof(uint4); byte += sizeof(T)) {
-        add(from_bits(words[byte / 4] >> byte % 4 * 8, T()));
-      }
+      if (next + i * lanes < vectors) unpack<T>(batch[i], add);
     }
   }
   if (threadIdx.x < loose_count) add(own_loose);

@@ -45,7 +45,7 @@ template <class T>
 struct Min {
   using Total = typename Held<T>::Type;
   using Partial = Total;
-  static constexpr bool ANY_ORDER = true;
+  static constexpr bool ANY_ORDER = true, PICKS_ONE = true;
   static __device__ Total identity() { return Held<T>::greatest(); }
   static __device__ Total combine(Total a, Total b) { return a < b || a != a ? a : b; }
 };
@@ -54,7 +54,7 @@ template <class T>
 struct Max {
   using Total = typename Held<T>::Type;
   using Partial = Total;
-  static constexpr bool ANY_ORDER = true;
+  static constexpr bool ANY_ORDER = true, PICKS_ONE = true;
   static __device__ Total identity() { return Held<T>::least(); }
   static __device__ Total combine(Total a, Total b) { return a > b || a != a ? a : b; }
 };
@@ -64,7 +64,7 @@ template <class Whole, class Part>
 struct Adding {
   using Total = Whole;
   using Partial = Part;
-  static constexpr bool ANY_ORDER = Total(0.5) == 0;
+  static constexpr bool ANY_ORDER = Total(0.5) == 0, PICKS_ONE = false;
   static __device__ Total identity() { return 0; }
   template <class Number>
   static __device__ Number combine(Number a, Number b) { return a + b; }

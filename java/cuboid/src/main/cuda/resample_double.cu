@@ -30,14 +30,9 @@ extern "C" __global__ void resample(Baked in_type, Baked out_type, BakedFlag is_
 #pragma unroll 1
     for (int channel = 0; channel < channels; channel++) {
       if (is_linear) {
-        double value;
-        with_type<double>(in_type, [&](auto tag) {
-          auto sample = [&](int, auto mix) {
-            return interpolate<decltype(tag)>(source, u, v, w, rule, outside, mix);
-          };
-          sample_each<1>(sample, [&](int, double found) { value = found; });
-        });
-        store(target, out_type, value);
+        sample_each<1>(
+            [&](int, auto mix) { return interpolate(source, in_type, u, v, w, rule, outside, mix); },
+            [&](int, double value) { store(target, out_type, value); });
       } else if ((nearest.x | nearest.y | nearest.z) >= 0) {
         Address row = row_of(source, nearest.y, nearest.z);
         move_value(row + (Address)nearest.x * in.element_bytes, in_type, target, out_type);

@@ -4,6 +4,7 @@
 #include "fixed_point.cuh"
 
 constexpr int RUN = 4;     //! java
+constexpr int ROW_RUN = 8;  //! java
 constexpr int PLANES = 8;  //! java
 constexpr int PATCH_LANES = 16;  //! java
 
@@ -53,59 +54,90 @@ struct Run {
   }
 };
 
-template <class T, class Mix>
-__device__ __forceinline__ float sample_inside(const CuboidView& in, Between<float> x,
+template <class Mix>
+__device__ __forceinline__ float sample_inside(const CuboidView& in, int in_type, Between<float> x,
                                                Between<float> y, Between<float> z, Mix mix) {
-  Address corner = row_of(in, y.below, z.below) + (unsigned)x.below * sizeof(T);
+  Address corner = row_of(in, y.below, z.below) + (unsigned)x.below * bytes_of(in_type);
   Address next_row = y.fraction == 0 ? 0 : in.pitch;
   Address next_slice = z.fraction == 0 ? 0 : in.slice_pitch;
   return mix_square(y, z, mix, [&](int j, int k) {
-    const T* pair = &at<T>(corner + j * next_row + k * next_slice);
-    return mix(x.fraction, widen<float>(pair[0]), x.fraction == 0 ? 0 : widen<float>(pair[1]));
+    Address low = corner + j * next_row + k * next_slice, high = low + bytes_of(in_type);
+    return mix(x.fraction, load<float>(low, in_type),
+               x.fraction == 0 ? 0 : load<float>(high, in_type));
   });
 }
 
 // A warp covers a compact patch, which touches few rows of the input however that is turned.
 extern "C" __global__ void resample_patches(Baked in_type, Baked out_type, BakedFlag is_linear,
-                                            CuboidView in, CuboidView out, Matrix matrix, int rule,
-                                            float outside) {
-  with_type<float>(in_type, [&](auto tag) {
-    using T = decltype(tag);
-    Run<PATCH_LANES>::for_each(out, out_type, matrix, is_linear, [&](const auto& run) {
-      if (run.stays_inside(0, in.width) && run.stays_inside(1, in.height) &&
-          run.stays_inside(2, in.depth)) {
-        run.fill([&](int i, auto mix) {
-          return sample_inside<T>(in, run.position(0, i), run.position(1, i), run.position(2, i), mix);
-        });
-        return;
-      }
+                                            Baked rule, CuboidView in, CuboidView out,
+                                            Matrix matrix, float outside) {
+  Run<PATCH_LANES>::for_each(out, out_type, matrix, is_linear, [&](const auto& run) {
+    if (run.stays_inside(0, in.width) && run.stays_inside(1, in.height) &&
+        run.stays_inside(2, in.depth)) {
+      run.fill([&](int i, auto mix) {
+        return sample_inside(in, in_type, run.position(0, i), run.position(1, i), run.position(2, i), mix);
+      });
+      return;
+    }
 #pragma unroll 1
-      for (int i = 0; i < run.count; i++) {
-        run.emit(i, interpolate<T>(in, run.position(0, i), run.position(1, i), run.position(2, i),
-                                   rule, outside, Carefully()));
-      }
-    });
+    for (int i = 0; i < run.count; i++) {
+      run.emit(i, interpolate(in, in_type, run.position(0, i), run.position(1, i), run.position(2, i),
+                                 rule, outside, Carefully()));
+    }
   });
 }
 
+// The addresses of the four neighbours across two axes. They are found once, for many outputs.
+struct Corners {
+  int type;
+  Address addresses[2][2];
+  bool is_inside[2][2];
+  Between<float> u, v;
+  float outside;
+
+  // address_of(i, j) is where the element with those indices lies.
+  template <class AddressOf>
+  __device__ __forceinline__ Corners(int type, Between<float> u, int u_size, Between<float> v, int v_size,
+                                     int rule, float outside, AddressOf address_of)
+      : type(type), u(u), v(v), outside(outside) {
+    Neighbours us(u, u_size, rule), vs(v, v_size, rule);
+#pragma unroll
+    for (int corner = 0; corner < 4; corner++) {
+      int i = us.index[corner % 2], j = vs.index[corner / 2];
+      addresses[corner % 2][corner / 2] = address_of(i, j);
+      is_inside[corner % 2][corner / 2] = rule != CONSTANT || (i | j) >= 0;
+    }
+  }
+
+  // Mixes the values that lie `offset` bytes past the corners.
+  template <class Mix>
+  __device__ __forceinline__ float sample(Address offset, Mix mix) const {
+    return mix_square(u, v, mix, [&](int i, int j) {
+      return is_inside[i][j] ? load<float>(addresses[i][j] + offset, type) : outside;
+    });
+  }
+};
+
 // For a matrix that leaves x alone, such as a rotation about x, and an output no wider than the
 // input. Each row is then a mixture of four whole rows.
-extern "C" __global__ void resample_rows(Baked in_type, Baked out_type, BakedFlag is_linear,
-                                         CuboidView in, CuboidView out, Matrix matrix, int rule,
+extern "C" __global__ void __launch_bounds__(128, 8) resample_rows(Baked in_type, Baked out_type, BakedFlag is_linear,
+                                         Baked rule, CuboidView in, CuboidView out, Matrix matrix,
                                          float outside) {
-  with_type<float>(in_type, [&](auto tag) {
-    using T = decltype(tag);
-    Run<WARP>::for_each(out, out_type, matrix, is_linear, [&](const auto& run) {
-      Between<float> y = run.position(1, 0), z = run.position(2, 0);
-      Neighbours ys(y, in.height, rule), zs(z, in.depth, rule);
-      run.fill([&](int i, auto mix) {
-        return mix_square(y, z, mix, [&](int j, int k) {
-          const T* row = &at<T>(row_of(in, ys.index[j], zs.index[k])) + run.x;
-          bool inside = (ys.index[j] | zs.index[k]) >= 0 && i < run.count;
-          return inside ? widen<float>(row[i * WARP]) : outside;
+  unsigned first = blockIdx.x * (WARP * ROW_RUN) + threadIdx.x;
+  if (first >= out.width) return;
+  for_each_row(out.height, out.depth, [&](int y, int z) {
+    Address target = row_of(out, y, z) + (Address)first * bytes_of(out_type);
+    Corners corners(in_type, split(matrix.along(1, 0, y, z), is_linear), in.height,
+                       split(matrix.along(2, 0, y, z), is_linear), in.depth, rule, outside,
+                       [&](int j, int k) { return row_of(in, j, k) + first * bytes_of(in_type); });
+    auto is_in_row = [&](int i) { return first + i * WARP < out.width; };
+    sample_each<ROW_RUN>(
+        [&](int i, auto mix) {
+          return corners.sample(is_in_row(i) ? i * WARP * bytes_of(in_type) : 0, mix);
+        },
+        [&](int i, float value) {
+          if (is_in_row(i)) store(target + i * WARP * bytes_of(out_type), out_type, value);
         });
-      });
-    });
   });
 }
 
@@ -119,11 +151,11 @@ __device__ inline CuboidView swap_y_and_z(const CuboidView& view) {
 }
 
 // For a matrix that leaves z alone, or y if `keeps_y`, and an output no longer than the input along
-// that axis. Each plane across it is an image. A thread finds its four neighbours once, and mixes
-// them in each of its planes.
-extern "C" __global__ void resample_planes(Baked in_type, Baked out_type, BakedFlag is_linear,
-                                           BakedFlag keeps_y, CuboidView in, CuboidView out,
-                                           Matrix matrix, int rule, float outside) {
+// that axis, but with at least PLANES planes across it. Each of those is an image. A thread finds its
+// four neighbours once, and mixes them in each of its planes.
+extern "C" __global__ void __launch_bounds__(128, 8) resample_planes(Baked in_type, Baked out_type, BakedFlag is_linear,
+                                           Baked rule, BakedFlag keeps_y, CuboidView in,
+                                           CuboidView out, Matrix matrix, float outside) {
   if (keeps_y) {
     in = swap_y_and_z(in);
     out = swap_y_and_z(out);
@@ -131,24 +163,16 @@ extern "C" __global__ void resample_planes(Baked in_type, Baked out_type, BakedF
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   if (x >= out.width) return;
   for_each_row(out.height, (out.depth + PLANES - 1) / PLANES, [&](int y, int group) {
-    Between<float> u = split(keeps_y ? matrix.along(0, x, 0, y) : matrix.along(0, x, y, 0), is_linear);
-    Between<float> v = split(keeps_y ? matrix.along(2, x, 0, y) : matrix.along(1, x, y, 0), is_linear);
-    Neighbours us(u, in.width, rule), vs(v, in.height, rule);
-    int first = group * PLANES, count = min(PLANES, out.depth - first);
+    // The last group moves back until it is whole, and so writes some values a second time.
+    int first = min(group * PLANES, out.depth - PLANES);
+    auto along = [&](int axis) {
+      return split(keeps_y ? matrix.along(axis, x, 0, y) : matrix.along(axis, x, y, 0), is_linear);
+    };
     Address target = row_of(out, y, first) + (Address)x * bytes_of(out_type);
-
-    with_type<float>(in_type, [&](auto tag) {
-      using T = decltype(tag);
-      auto sample = [&](int k, auto mix) {
-        return mix_square(u, v, mix, [&](int i, int j) {
-          const T* row = &at<T>(row_of(in, vs.index[j], first) + k * in.slice_pitch);
-          bool inside = (us.index[i] | vs.index[j]) >= 0 && k < count;
-          return inside ? widen<float>(row[us.index[i]]) : outside;
-        });
-      };
-      sample_each<PLANES>(sample, [&](int k, float value) {
-        if (k < count) store(target + k * out.slice_pitch, out_type, value);
-      });
-    });
+    Corners corners(in_type, along(0), in.width, along(keeps_y ? 2 : 1), in.height, rule, outside,
+                       [&](int i, int j) { return row_of(in, j, first) + i * bytes_of(in_type); });
+    sample_each<PLANES>(
+        [&](int k, auto mix) { return corners.sample(k * in.slice_pitch, mix); },
+        [&](int k, float value) { store(target + k * out.slice_pitch, out_type, value); });
   });
 }

@@ -2,24 +2,20 @@
 //
 // What limits this is the number of rows of the input that each load of a warp touches. So a block
 // computes a cube of the output, whose inputs stay in the cache, and its threads do not walk along
-// the output's rows. They walk along lines that are sheared to follow the input's rows, and that wrap
-// around inside the cube. The results meet in shared memory, and leave it row by row.
+// the output's rows. They walk along the axis that is nearest to the input's rows, on lines that are
+// sheared to follow those, and that wrap around inside the cube. The results meet in shared memory,
+// and leave it row by row.
+//
+// The threads' axes are a, b and c. They are the output's x, y and z, but with x and `lane_axis`
+// exchanged. The columns of the matrix are in that order too.
 
 #include "fixed_point.cuh"
 
-constexpr int SIDE = 16;        //! java
+constexpr int SIDE = 16;       //! java
 constexpr int SHEAR_BITS = 8;  //! java
-#ifndef RUN
-#define RUN 4
-#endif
-#ifndef MINB
-#define MINB 1
-#endif
-#ifndef ROWS
-#define ROWS 1
-#endif
 
-typedef float Tile[SIDE][SIDE][SIDE];
+// How many samples of a thread are in flight together. Those at the input's edge need more registers.
+constexpr int RUN_INSIDE = 4, RUN_AT_EDGE = 1;
 
 // Leaves out the test for a fraction of zero, where the second neighbour is known to exist. If that
 // neighbour is no number, the careful way takes over.
@@ -31,84 +27,116 @@ struct QuicklyInside {
 __device__ inline QuicklyInside inside(Quickly) { return {}; }
 __device__ inline Carefully inside(Carefully) { return {}; }
 
-// `reach` has the least and the greatest that each row of the matrix adds within a cube. `shear` is
-// the move along y and z for each step along x, in units of 2^-SHEAR_BITS. blockIdx counts cubes.
+// The least and the greatest that each row of the matrix adds within a cube.
 struct Reach {
   Fixed least[3], greatest[3];
 };
 
-extern "C" __global__ void __launch_bounds__(SIDE * SIDE, MINB)
-    resample_tiles(Baked in_type, Baked out_type, BakedFlag is_linear, Baked rule, CuboidView in,
-                   CuboidView out, Matrix matrix, Reach reach, int shear_y, int shear_z,
-                   float outside) {
-  __shared__ Tile tile;
+__device__ inline int3 exchange_x_with(int axis, int3 p) {
+  return axis == 0 ? p : axis == 1 ? make_int3(p.y, p.x, p.z) : make_int3(p.z, p.y, p.x);
+}
+
+// Where a warp writes across the rows of the cube, padding spreads it over the banks.
+__device__ inline float& cell(int lane_axis, int3 p) {
+  __shared__ float cube[SIDE * (SIDE * (SIDE + 1) + 2)];
+  int padding = lane_axis != 0;
+  int row = SIDE + padding;
+  return cube[p.x + p.y * row + p.z * (SIDE * row + 2 * padding)];
+}
+
+// One thread's line through the cube, which runs along c.
+struct Line {
+  int lane_axis, a, b, first_c;
+  bool is_linear;
+  Fixed starts[3], steps[3];
+
+  // Sets the line's cells from sample(x, y, z, mix).
+  template <int COUNT, class Sample>
+  __device__ __forceinline__ void fill(Sample sample) const {
+#pragma unroll 1
+    for (int done = 0; done < SIDE; done += COUNT) {
+      auto c_of = [&](int i) -> unsigned { return (first_c + done + i) & (SIDE - 1); };
+      sample_each<COUNT>(
+          [&](int i, auto mix) {
+            auto along = [&](int axis) {
+              return split(starts[axis] + steps[axis] * c_of(i), is_linear);
+            };
+            return sample(along(0), along(1), along(2), mix);
+          },
+          [&](int i, float value) {
+            cell(lane_axis, exchange_x_with(lane_axis, make_int3(a, b, c_of(i)))) = value;
+          });
+    }
+  }
+};
+
+template <class Mix>
+__device__ __forceinline__ float sample_inside(const CuboidView& in, int in_type, Between<float> x,
+                                               Between<float> y, Between<float> z, bool is_linear,
+                                               Mix mix) {
+  // No device has a pitch of more than 31 bits.
+  Address first = in.data + (unsigned)z.below * in.slice_pitch +
+                  (Address)(unsigned)y.below * (unsigned)in.pitch + (unsigned)x.below * bytes_of(in_type);
+  if (!is_linear) return load<float>(first, in_type);
+  return mix_square(y, z, mix, [&](int j, int k) {
+    Address low = first + j * in.pitch + k * in.slice_pitch, high = low + bytes_of(in_type);
+    return mix(x.fraction, load<float>(low, in_type), load<float>(high, in_type));
+  });
+}
+
+// blockIdx counts cubes. `shear` is the move along b and c for each step along a, in units of
+// 2^-SHEAR_BITS.
+extern "C" __global__ void __launch_bounds__(SIDE * SIDE, 5)
+    resample_tiles(Baked in_type, Baked out_type, BakedFlag is_linear, Baked rule, Baked lane_axis,
+                   CuboidView in, CuboidView out, Matrix matrix, Reach reach, int shear_b,
+                   int shear_c, float outside) {
   in.element_bytes = bytes_of(in_type);
-  int3 corner = make_int3(blockIdx.x * SIDE, blockIdx.y * SIDE, blockIdx.z * SIDE);
-  int x = threadIdx.x;
-  int y = (threadIdx.y + ((x * shear_y + (1 << SHEAR_BITS - 1)) >> SHEAR_BITS)) & (SIDE - 1);
-  int first_z = (x * shear_z + (1 << SHEAR_BITS - 1)) >> SHEAR_BITS;
+  int3 corner = make_int3(blockIdx.x / 1 * SIDE, blockIdx.y * SIDE, (blockIdx.z * 1 + blockIdx.x % 1) * SIDE); if (1 > 1 && corner.z >= out.depth) return;
+  int3 turned_corner = exchange_x_with(lane_axis, corner);
+  int x = threadIdx.x, y = threadIdx.y;
+  auto sheared = [&](int shear) { return (x * shear + (1 << (SHEAR_BITS - 1))) >> SHEAR_BITS; };
+  Line line = {lane_axis, x, (y + sheared(shear_b)) & (SIDE - 1), sheared(shear_c), is_linear != 0};
 
   int sizes[] = {in.width, in.height, in.depth};
   bool is_inside = true, is_outside = false;
-  Fixed starts[3];
 #pragma unroll
   for (int axis = 0; axis < 3; axis++) {
-    Fixed origin = matrix.along(axis, corner.x, corner.y, corner.z);
+    Fixed origin = matrix.along(axis, turned_corner.x, turned_corner.y, turned_corner.z);
     int lowest = (origin + reach.least[axis]) >> FRACTION_BITS;
     int highest = ((origin + reach.greatest[axis]) >> FRACTION_BITS) + is_linear;
     is_inside &= lowest >= 0 && highest < sizes[axis];
     is_outside |= highest < 0 || lowest >= sizes[axis];
-    starts[axis] = origin + matrix.rows[axis][0] * (unsigned)x + matrix.rows[axis][1] * (unsigned)y;
+    const Fixed* row = matrix.rows[axis];
+    line.starts[axis] = origin + row[0] * (unsigned)line.a + row[1] * (unsigned)line.b;
+    line.steps[axis] = row[2];
   }
   is_outside &= rule == CONSTANT;
 
-  // Sets the thread's line of the tile from sample(x, y, z, mix), in runs whose loads overlap.
-  auto fill = [&](auto run, auto sample) {
-    constexpr int COUNT = sizeof run.unused;
-#pragma unroll 1
-    for (int done = 0; done < SIDE; done += COUNT) {
-      auto z_of = [&](int i) -> unsigned { return (first_z + done + i) & (SIDE - 1); };
-      sample_each<COUNT>(
-          [&](int i, auto mix) {
-            auto along = [&](int axis) {
-              return split(starts[axis] + matrix.rows[axis][2] * z_of(i), is_linear);
-            };
-            return sample(along(0), along(1), along(2), mix);
-          },
-          [&](int i, float value) { tile[z_of(i)][y][x] = value; });
-    }
-  };
-  struct Long { char unused[RUN]; };
-  struct Short { char unused[ROWS]; };
-  with_type<float>(in_type, [&](auto tag) {
-    using T = decltype(tag);
-    if (is_inside) {
-      fill(Long(), [&](Between<float> u, Between<float> v, Between<float> w, auto mix) {
-        // No device has a pitch of more than 31 bits.
-        Address first = in.data + (unsigned)w.below * in.slice_pitch +
-                        (Address)(unsigned)v.below * (unsigned)in.pitch + (unsigned)u.below * sizeof(T);
-        if (!is_linear) return widen<float>(at<T>(first));
-        return mix_square(v, w, inside(mix), [&](int j, int k) {
-          const T* pair = &at<T>(first + j * in.pitch + k * in.slice_pitch);
-          return inside(mix)(u.fraction, widen<float>(pair[0]), widen<float>(pair[1]));
-        });
-      });
-    } else if (!is_outside) {
-      fill(Short(), [&](Between<float> u, Between<float> v, Between<float> w, auto mix) {
-        return interpolate<T>(in, u, v, w, rule, outside, mix);
-      });
-    }
-  });
+  if (is_inside) {
+    line.fill<RUN_INSIDE>([&](auto u, auto v, auto w, auto mix) {
+      return sample_inside(in, in_type, u, v, w, is_linear, inside(mix));
+    });
+  } else if (!is_outside) {
+    line.fill<RUN_AT_EDGE>([&](auto u, auto v, auto w, auto mix) {
+      // Even here, most warps lie wholly on one side of the edge.
+      auto lies_within = [&](int margin) {
+        auto along = [&](int below, int size) { return unsigned(below + margin) < unsigned(size + 2 * margin - is_linear); };
+        return along(u.below, in.width) && along(v.below, in.height) && along(w.below, in.depth);
+      };
+      if (1 && lies_within(0)) return sample_inside(in, in_type, u, v, w, is_linear, inside(mix));
+      if (1 && rule == CONSTANT && !lies_within(is_linear)) return outside;
+      return interpolate(in, in_type, u, v, w, rule, outside, mix);
+    });
+  }
   __syncthreads();
 
-  if (corner.x + x >= out.width || corner.y + threadIdx.y >= out.height) return;
-  Address target =
-      row_of(out, corner.y + threadIdx.y, corner.z) + (Address)(corner.x + x) * bytes_of(out_type);
+  if (corner.x + x >= out.width || corner.y + y >= out.height) return;
+  Address target = row_of(out, corner.y + y, corner.z) + (Address)(corner.x + x) * bytes_of(out_type);
   with_type<float>(out_type, [&](auto tag) {
 #pragma unroll
     for (int z = 0; z < SIDE; z++, target += out.slice_pitch) {
-      float value = is_outside ? outside : tile[z][threadIdx.y][x];
-      if (corner.z + z < out.depth) assign(at<decltype(tag)>(target), value);
+      float value = is_outside ? outside : cell(lane_axis, make_int3(x, y, z));
+      if (corner.z + z < out.depth) { if (0) __stcs(&at<float>(target), value); else assign(at<decltype(tag)>(target), value); }
     }
   });
 }

@@ -12,15 +12,16 @@ final class FixedPointMatrix {
   /** In units of the last bit. A step that is this near to a whole number of them is meant so. */
   private static final double ROUNDING_NOISE = 1e-3;
 
-  /** A steeper shear would scatter a warp over more of the output than it gathers of the input. */
-  private static final double STEEPEST_SHEAR = 2;
-
   private static final int AXES = 3;
 
   final long[] values;
 
   FixedPointMatrix(Affine transform, Interpolation interpolation) {
-    values = interpolation == Interpolation.LINEAR ? forLinear(transform) : forNearest(transform);
+    this(interpolation == Interpolation.LINEAR ? forLinear(transform) : forNearest(transform));
+  }
+
+  private FixedPointMatrix(long[] values) {
+    this.values = values;
   }
 
   /**
@@ -62,17 +63,41 @@ final class FixedPointMatrix {
     return reach;
   }
 
-  /**
-   * How far to move along an axis of the output, for each step along its x, to stay in one row of
-   * the input. That direction changes neither y nor z there, so it is the cross product of their
-   * rows.
-   */
-  double shearAlong(Axis axis) {
-    double slope = crossProduct(axis.index) / crossProduct(Axis.X.index);
-    return Math.abs(slope) < STEEPEST_SHEAR ? slope : 0;
+  /** The index of the output's axis along which the input's rows run most. */
+  int axisNearestToInputRows() {
+    int nearest = 0;
+    for (int axis = 1; axis < AXES; axis++) {
+      if (Math.abs(inputRowAlong(axis)) > Math.abs(inputRowAlong(nearest))) {
+        nearest = axis;
+      }
+    }
+    return nearest;
   }
 
-  private double crossProduct(int component) {
+  /** The same transform, for positions whose x has changed places with another axis. */
+  FixedPointMatrix exchangingXWith(int axis) {
+    long[] exchanged = values.clone();
+    for (int row = 0; row < AXES; row++) {
+      exchanged[row * Affine.COLUMNS] = at(row, axis);
+      exchanged[row * Affine.COLUMNS + axis] = at(row, 0);
+    }
+    return new FixedPointMatrix(exchanged);
+  }
+
+  /**
+   * How far to move along an axis of the output, for each step along its x, to stay in one row of
+   * the input. It is 0 for a singular transform that gives the rows no direction.
+   */
+  double shearAlong(Axis axis) {
+    double alongX = inputRowAlong(Axis.X.index);
+    return alongX == 0 ? 0 : inputRowAlong(axis.index) / alongX;
+  }
+
+  /**
+   * A component of the direction, in the output, of the input's rows. That direction changes
+   * neither y nor z in the input, so it is the cross product of the matrix's rows for those.
+   */
+  private double inputRowAlong(int component) {
     int next = (component + 1) % AXES;
     int last = (component + 2) % AXES;
     return (double) at(1, next) * (double) at(2, last)

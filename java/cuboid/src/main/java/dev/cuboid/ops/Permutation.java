@@ -65,14 +65,13 @@ record Permutation(List<Axis> order) implements Operation {
             Launches.tiles(out.extent().width(), vSize, TILE),
             Math.min(Launches.ceilDiv(wSize, TILES_A_BLOCK), LaunchLimits.MOST_BLOCKS_YZ));
     workspace.launch(
-        PermuteCu.permute(in.format().bytes()),
+        PermuteCu.permute(in.format().bytes(), order.get(0) != Axis.X),
         LaunchConfig.of(blocks, BLOCK),
         in,
         Stream.of(Axis.X, v, w).mapToLong(axis -> order.get(axis.index).stepIn(in)).toArray(),
         out,
         Stream.of(Axis.X, v, w).mapToLong(axis -> axis.stepIn(out)).toArray(),
         vSize,
-        wSize,
-        order.get(0) == Axis.X ? 0 : 1);
+        wSize);
   }
 }

@@ -2,6 +2,7 @@ package dev.cuboid.ops;
 
 import static dev.cuboid.internal.kernels.ResampleFloatCu.PATCH_LANES;
 import static dev.cuboid.internal.kernels.ResampleFloatCu.PLANES;
+import static dev.cuboid.internal.kernels.ResampleFloatCu.ROW_RUN;
 import static dev.cuboid.internal.kernels.ResampleFloatCu.RUN;
 import static dev.cuboid.internal.kernels.ResampleTilesCu.SIDE;
 import static dev.cuboid.internal.ops.Launches.ceilDiv;
@@ -81,13 +82,14 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
     Extent size = out.extent();
     boolean keepsZ = leavesAlone(Axis.Z, in, out) && size.depth() >= PLANES;
     boolean keepsY = leavesAlone(Axis.Y, in, out) && size.height() >= PLANES && size.depth() > 1;
+    int rule = Launches.ruleOf(boundary);
     ShippedKernel kernel;
     LaunchConfig config;
     if (leavesAlone(Axis.X, in, out)) {
-      kernel = ResampleFloatCu.resampleRows(typeOf(in), typeOf(out), isLinear());
-      config = Launches.overRows(size, ROWS_BLOCK, RUN);
+      kernel = ResampleFloatCu.resampleRows(typeOf(in), typeOf(out), isLinear(), rule);
+      config = Launches.overRows(size, ROWS_BLOCK, ROW_RUN);
     } else if (keepsZ || keepsY) {
-      kernel = ResampleFloatCu.resamplePlanes(typeOf(in), typeOf(out), isLinear(), !keepsZ);
+      kernel = ResampleFloatCu.resamplePlanes(typeOf(in), typeOf(out), isLinear(), rule, !keepsZ);
       int height = keepsZ ? size.height() : size.depth();
       int groups = ceilDiv(keepsZ ? size.depth() : size.height(), PLANES);
       config = Launches.overRows(new Extent(size.width(), height, groups), FLAT_PATCH, 1);
@@ -95,7 +97,7 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
       inTiles(workspace, in, out);
       return;
     } else {
-      kernel = ResampleFloatCu.resamplePatches(typeOf(in), typeOf(out), isLinear());
+      kernel = ResampleFloatCu.resamplePatches(typeOf(in), typeOf(out), isLinear(), rule);
       config = Launches.overRows(size, size.depth() == 1 ? FLAT_PATCH : DEEP_PATCH, RUN);
     }
     workspace.launch(
@@ -104,7 +106,6 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
         in,
         out,
         new FixedPointMatrix(transform, interpolation).values,
-        Launches.ruleOf(boundary),
         (float) Launches.constantOf(boundary));
   }
 
@@ -120,11 +121,13 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
   }
 
   private void inTiles(Workspace workspace, GridView in, GridView out) {
-    FixedPointMatrix matrix = new FixedPointMatrix(transform, interpolation);
+    FixedPointMatrix upright = new FixedPointMatrix(transform, interpolation);
+    int laneAxis = upright.axisNearestToInputRows();
+    FixedPointMatrix matrix = upright.exchangingXWith(laneAxis);
     Extent cubes = LaunchConfig.covering(out.extent(), new Extent(SIDE, SIDE, SIDE)).grid();
     workspace.launch(
         ResampleTilesCu.resampleTiles(
-            typeOf(in), typeOf(out), isLinear(), Launches.ruleOf(boundary)),
+            typeOf(in), typeOf(out), isLinear(), Launches.ruleOf(boundary), laneAxis),
         LaunchConfig.of(cubes, new Extent(SIDE, SIDE)),
         in,
         out,

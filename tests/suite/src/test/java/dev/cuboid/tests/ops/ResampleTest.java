@@ -61,6 +61,7 @@ class ResampleTest extends OperationFixture {
 
   /**
    * The output has cubes of 16 that read only inside, only outside, and across the input's faces.
+   * The quarter turns lay the input's rows along each axis of the output.
    */
   @Test
   void randomObliqueTransformsMatchTheReference() {
@@ -68,9 +69,10 @@ class ResampleTest extends OperationFixture {
     for (int round = 0; round < 5; round++) {
       ElementType from = round % 2 == 0 ? FLOAT32 : ElementType.UINT16;
       Values values = Values.random(new Extent(43, 41, 39), 1, from);
-      Affine transform = Affine.IDENTITY;
+      Affine transform = Affine.rotation(Axis.values()[round % 3], Math.PI / 2, values.extent);
       for (Axis axis : Axis.values()) {
-        transform = transform.then(Affine.rotation(axis, random.nextDouble(-1, 1), values.extent));
+        double radians = random.nextDouble(-0.6, 0.6);
+        transform = transform.then(Affine.rotation(axis, radians, values.extent));
       }
       transform = transform.then(Affine.translation(-13.01, 2.02, -13.03));
       check(values, from, FLOAT32, new Extent(67, 35, 17), transform, BOUNDARIES.get(round));
