@@ -97,15 +97,36 @@ impl Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "kernel {}", self.kernel)?;
+        write!(f, "kernel {}", demangled(&self.kernel))?;
         if self.ptx_line != 0 {
             for (name, [x, y, z]) in [("block", self.block), ("thread", self.thread)] {
                 write!(f, ", {name} ({x}, {y}, {z})")?;
             }
             write!(f, ", at {}", name_line(self.source.as_ref(), self.ptx_line))?;
         }
-        write!(f, ": {}", self.detail)
+        write!(f, ": {}", demangled(&self.detail))
     }
 }
 
 impl std::error::Error for Fault {}
+
+/// The text with each symbol of C++ spelled as in its source, less a function's parameters.
+fn demangled(text: &str) -> String {
+    let options = cpp_demangle::DemangleOptions::new()
+        .no_params()
+        .no_return_type();
+    let source_name = |word: &str| {
+        let symbol = cpp_demangle::Symbol::new(word.starts_with("_Z").then_some(word)?).ok()?;
+        let name = symbol.demangle_with_options(&options).ok()?;
+        // The compiler puts what has internal linkage into a namespace of its own.
+        let parts = name.split("::").filter(|it| !it.starts_with("_INTERNAL_"));
+        Some(parts.collect::<Vec<_>>().join("::"))
+    };
+    let is_separator = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    text.split_inclusive(is_separator)
+        .map(|piece| {
+            let word = piece.trim_end_matches(is_separator);
+            source_name(word).map_or(piece.to_owned(), |name| name + &piece[word.len()..])
+        })
+        .collect()
+}
