@@ -8,6 +8,7 @@ import dev.cuboid.DriverException;
 import dev.cuboid.internal.LeakWatch;
 import dev.cuboid.internal.Settings;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
@@ -17,10 +18,15 @@ import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
 import org.junit.jupiter.api.extension.ExtensionContext.Store;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 
 /** Does what {@link CuboidTest} promises. JUnit closes whatever is left in a store. */
 final class CuboidExtension
-    implements ExecutionCondition, BeforeEachCallback, AfterEachCallback, ParameterResolver {
+    implements ExecutionCondition,
+        BeforeEachCallback,
+        AfterEachCallback,
+        ParameterResolver,
+        TestExecutionExceptionHandler {
 
   @Override
   public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
@@ -37,6 +43,10 @@ final class CuboidExtension
 
   @Override
   public void beforeEach(ExtensionContext context) {
+    KernelFault earlier = latestFault(context);
+    if (earlier != null && KernelFault.find().isPresent()) {
+      throw earlier.stillThere();
+    }
     keepContextAlive(context);
     device(context);
     store(context).put(LeakWatch.class, LeakWatch.start());
@@ -59,9 +69,21 @@ final class CuboidExtension
     if (watch == null) {
       return;
     }
-    // First, because programs are closed with their device.
+    String test =
+        context.getRequiredTestClass().getSimpleName()
+            + "."
+            + context.getRequiredTestMethod().getName();
+    KernelFault fault = KernelFault.find().map(it -> new KernelFault(test, it)).orElse(null);
+    // Before the watch ends, because programs are closed with their device.
     device(context).close();
     List<String> leaks = watch.stop();
+    if (fault != null) {
+      store(context.getRoot()).put(KernelFault.class, fault);
+      KernelFault.resetContext();
+      if (!fault.wasThrown()) {
+        throw fault.unnoticed();
+      }
+    }
     if (!leaks.isEmpty()) {
       String hint =
           Settings.trackAllocations()
@@ -69,6 +91,17 @@ final class CuboidExtension
               : "\n-D" + Settings.TRACK_ALLOCATIONS + "=true shows where each was created.";
       throw new AssertionError("The test did not close:\n" + String.join("\n", leaks) + hint);
     }
+  }
+
+  @Override
+  public void handleTestExecutionException(ExtensionContext context, Throwable failure)
+      throws Throwable {
+    KernelFault earlier = latestFault(context);
+    throw earlier == null ? failure : earlier.explain(failure);
+  }
+
+  private static @Nullable KernelFault latestFault(ExtensionContext context) {
+    return store(context.getRoot()).get(KernelFault.class, KernelFault.class);
   }
 
   @Override

@@ -32,6 +32,9 @@ import org.junit.jupiter.api.parallel.ResourceLock;
  *       configuration parameter {@code cuboid.junit.requireDevice} is {@code true}.
  *   <li>The test fails if an object that was created during it, on any thread, was not closed.
  *       Marked tests therefore never run in parallel with each other.
+ *   <li>The test fails if one of its kernels faults, even if it does not wait for that kernel. The
+ *       context is lost then, with every object in it. On the emulator the next test gets a new
+ *       one. On a GPU a fault lasts for the process, so the later tests fail and name that test.
  * </ul>
  */
 @Documented

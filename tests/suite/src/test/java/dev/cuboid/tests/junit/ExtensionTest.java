@@ -65,8 +65,7 @@ class ExtensionTest {
     assertEquals(3, report.lines().filter(line -> line.contains("no-such-driver\"")).count());
   }
 
-  private static String runInChild(Class<?> tests, boolean required, String option)
-      throws Exception {
+  static String runInChild(Class<?> tests, boolean required, String option) throws Exception {
     return ChildJvm.run(ExtensionTest.class, List.of(option), tests.getName(), "" + required)
         .assertSucceeded();
   }

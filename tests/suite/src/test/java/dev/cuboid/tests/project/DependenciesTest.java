@@ -100,7 +100,7 @@ class DependenciesTest {
     SPARK(in("spark"), VALUES, OBJECTS, BRICKS),
     IMGLIB2(in("imglib2"), VALUES, OBJECTS, BRICKS),
     JCUDA_BRIDGE(in("bridge"), RAW_TYPES),
-    JUNIT(in("junit"), COMMON, VALUES, OBJECTS),
+    JUNIT(in("junit"), COMMON, VALUES, OBJECTS, RAW_TYPES, RAW_API),
     EMULATOR_BUNDLE(in("emulator.internal"), NATIVES),
     EMULATOR(in("emulator"), COMMON, NATIVES);
 
