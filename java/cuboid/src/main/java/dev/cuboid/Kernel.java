@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *       <td>a {@link Texture}
  *   <tr><td>{@code cuboid::Surface3D<T>} and the like, {@code cudaSurfaceObject_t}
  *       <td>a {@link Surface}
- *   <tr><td>a number<td>Java's number of the same size and kind; nothing is converted
+ *   <tr><td>a number<td>Java's number of the same size and kind. For an {@code int} or
+ *       {@code unsigned}, also a {@code long} in its range
  *   <tr><td>a struct, {@code float4}...<td>a record or an array, by value
  * </table>
  *
@@ -45,6 +46,30 @@ public final class Kernel {
   }
 
   /**
+   * Returns the {@code CUfunction}, for the raw layer and other CUDA libraries. It is valid until
+   * the program is closed, in the device's {@linkplain Device#makeCurrent context}.
+   */
+  public long handle() {
+    return function.handle();
+  }
+
+  /**
+   * Returns the {@linkplain LaunchConfig#cooperative() cooperative} launch with the most blocks of
+   * a shape that the device runs at once. They lie along x.
+   *
+   * @throws IllegalArgumentException if not even one fits
+   * @throws UnsupportedOperationException if the driver cannot launch this kernel cooperatively
+   */
+  public LaunchConfig largestCooperativeLaunch(Extent block) {
+    return largestCooperativeLaunch(block, 0);
+  }
+
+  /** Like {@link #largestCooperativeLaunch(Extent)}, for blocks with dynamic shared memory. */
+  public LaunchConfig largestCooperativeLaunch(Extent block, int sharedBytes) {
+    return function.largestCooperative(block, sharedBytes);
+  }
+
+  /**
    * Returns a view of this kernel whose launches go to a stream. They refuse a grid that names
    * another, unless one of the two is the default stream. For a texture or a surface whose grid
    * names another, they are put in order with the work of that stream.
@@ -61,7 +86,13 @@ public final class Kernel {
     launch(function.covering(threads), arguments);
   }
 
-  /** Launches a given grid of blocks. */
+  /**
+   * Launches a given grid of blocks.
+   *
+   * @throws IllegalStateException if the kernel uses a texture reference, and is being captured
+   * @throws IndexOutOfBoundsException if one of its {@linkplain KernelSource#withBoundsChecks
+   *     bounds checks} fails
+   */
   public void launch(LaunchConfig config, @Nullable Object... arguments) {
     Objects.requireNonNull(arguments, "arguments; pass a lone null pointer as (Object) null");
     function.launch(stream, config, arguments);

@@ -47,6 +47,16 @@ public final class KernelSource {
     return new KernelSource(source.withOptions(List.of(options)));
   }
 
+  /**
+   * Has every access to a view or a surface of {@code cuboid.cuh} check its position. Each launch
+   * then waits for its kernel, and throws {@link IndexOutOfBoundsException} with the kernel, the
+   * position, the size and, from NVRTC 12.9 on, the line. The device stays usable. In a graph,
+   * where nothing waits, a failed check prints the position and the size, and faults.
+   */
+  public KernelSource withBoundsChecks() {
+    return withOptions("-DCUBOID_CHECK_BOUNDS");
+  }
+
   /** Adds a text that the source can include by a name. */
   public KernelSource withHeader(String name, String text) {
     return new KernelSource(source.withHeader(name, text));

@@ -15,11 +15,13 @@ public final class LaunchConfig {
   private final Extent grid;
   private final Extent block;
   private final int sharedBytes;
+  private final boolean isCooperative;
 
-  private LaunchConfig(Extent grid, Extent block, int sharedBytes) {
+  private LaunchConfig(Extent grid, Extent block, int sharedBytes, boolean isCooperative) {
     this.grid = grid;
     this.block = block;
     this.sharedBytes = sharedBytes;
+    this.isCooperative = isCooperative;
   }
 
   /** Returns a grid of blocks, with no dynamic shared memory. */
@@ -33,7 +35,7 @@ public final class LaunchConfig {
       throw new IllegalArgumentException(
           "a block of %s threads is over the limit of %d along z".formatted(block, DEEPEST_BLOCK));
     }
-    return new LaunchConfig(grid, block, 0);
+    return new LaunchConfig(grid, block, 0, false);
   }
 
   /** Returns the fewest blocks of a given shape that hold the threads. */
@@ -51,7 +53,21 @@ public final class LaunchConfig {
     if (bytes < 0) {
       throw new IllegalArgumentException("shared memory cannot be " + bytes + " bytes");
     }
-    return new LaunchConfig(grid, block, bytes);
+    return new LaunchConfig(grid, block, bytes, isCooperative);
+  }
+
+  /**
+   * Returns this as a cooperative launch: all its blocks run at once, so that they can wait for
+   * each other with {@code cooperative_groups::this_grid().sync()}. A launch is refused if the
+   * device cannot hold that many; see {@link Kernel#largestCooperativeLaunch(Extent)}.
+   */
+  public LaunchConfig cooperative() {
+    return new LaunchConfig(grid, block, sharedBytes, true);
+  }
+
+  /** Returns whether this is a {@linkplain #cooperative() cooperative} launch. */
+  public boolean isCooperative() {
+    return isCooperative;
   }
 
   /** Returns the number of blocks along each axis. */
@@ -74,16 +90,18 @@ public final class LaunchConfig {
     return other instanceof LaunchConfig that
         && grid.equals(that.grid)
         && block.equals(that.block)
-        && sharedBytes == that.sharedBytes;
+        && sharedBytes == that.sharedBytes
+        && isCooperative == that.isCooperative;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(grid, block, sharedBytes);
+    return Objects.hash(grid, block, sharedBytes, isCooperative);
   }
 
   @Override
   public String toString() {
-    return "%s blocks of %s threads and %d shared bytes".formatted(grid, block, sharedBytes);
+    return "%s%s blocks of %s threads and %d shared bytes"
+        .formatted(grid, isCooperative ? " cooperating" : "", block, sharedBytes);
   }
 }

@@ -4,6 +4,7 @@ import dev.cuboid.internal.launch.KernelFunction;
 import dev.cuboid.internal.launch.LoadedProgram;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Kernels that are ready to run, made by {@link Device#compile} or {@link Device#load}. A program
@@ -37,17 +38,48 @@ public final class Program implements AutoCloseable {
   /**
    * Sets a {@code __constant__} or {@code __device__} variable, in order on the default stream.
    *
-   * <p>Nothing is converted. For a variable at global scope of a compiled source, the kind of each
-   * value is checked as in a launch. For any other, and in a {@linkplain Device#load(byte[])
-   * loaded} program, only the size is, so an {@code int} would be taken for the bits of a {@code
-   * float}.
+   * <p>In a compiled source, the value is checked and laid out as an argument of a launch is. In a
+   * {@linkplain Device#load(byte[]) loaded} program only its size is checked, so an {@code int}
+   * would be taken for the bits of a {@code float}.
    *
+   * @param name as in the source, such as "weights" or "blur::weights"
    * @param value a number or a record of the variable's size, or an array. A shorter array sets the
    *     first elements, and leaves the others as they are.
    * @throws IllegalArgumentException if there is no such variable, or the value does not fit it
    */
   public void setConstant(String name, Object value) {
     program.setConstant(name, value);
+  }
+
+  /**
+   * Returns the value of a {@code __device__} or {@code __constant__} variable, once the work of
+   * all streams so far is done. The types are those that {@link #setConstant} takes.
+   *
+   * <pre>{@code
+   * int count = program.getVariable("count", int.class);
+   * float[] bins = program.getVariable("bins", float[].class);
+   * }</pre>
+   *
+   * @param type a number, a record, or an array of either, which is as long as the variable
+   * @throws IllegalArgumentException if there is no such variable, or the type does not fit it
+   */
+  public <T> T getVariable(String name, Class<T> type) {
+    return read(name, type, null);
+  }
+
+  /**
+   * Like {@link #getVariable}, for a type whose class does not tell its size: a record that holds
+   * arrays, an array of arrays, or the first elements of an array.
+   *
+   * @param example gives the result's class and the lengths of its arrays. It is not changed.
+   */
+  public <T> T getVariableLike(String name, T example) {
+    return read(name, example.getClass(), example);
+  }
+
+  @SuppressWarnings("unchecked") // The result is of that class, which may be a primitive one.
+  private <T> T read(String name, Class<?> type, @Nullable T example) {
+    return (T) program.getVariable(name, type, example);
   }
 
   /**

@@ -5,12 +5,49 @@
 //     if (volume.contains(p)) volume(p) *= factor;
 //   }
 //
-// Nothing here checks bounds: ask contains() first.
+// Ask contains() before an access. Views and surfaces check their bounds only if CUBOID_CHECK_BOUNDS
+// is defined, as KernelSource.withBoundsChecks() does.
 
 #ifndef CUBOID_CUH
 #define CUBOID_CUH
 
 #include "cuboid_view.h"
+
+#ifdef CUBOID_CHECK_BOUNDS
+#ifndef __CUDACC_RTC__
+#include <assert.h>
+#include <stdio.h>
+#endif
+
+// The first access that was out of bounds. BoundsReport.java mirrors this.
+struct CuboidBoundsReport {
+  int is_watched;  // whether Java will read this when the kernel has ended
+  int axes;        // 2 or 3, or 0 while no check has failed
+  int position[3], size[3], block[3], thread[3], line;
+  char file[128];
+};
+extern "C" {
+__device__ CuboidBoundsReport cuboid_bounds_report;
+}
+
+// A default argument is worked out where the call is, so it tells which line made an access. Older
+// compilers lack these built-in functions.
+#ifdef __has_builtin
+#if __has_builtin(__builtin_LINE)
+#define CUBOID_HERE __builtin_FUNCTION(), __builtin_FILE(), __builtin_LINE()
+#endif
+#endif
+#ifndef CUBOID_HERE
+#define CUBOID_HERE "a kernel", "", 0
+#endif
+#define CUBOID_CALLER , detail::Caller caller = detail::Caller{CUBOID_HERE}
+#define CUBOID_SAME_CALLER , caller
+#define CUBOID_CHECK(...) this->check(caller, __VA_ARGS__)
+#else
+#define CUBOID_CALLER
+#define CUBOID_SAME_CALLER
+#define CUBOID_CHECK(...)
+#endif
 
 namespace cuboid {
 
@@ -28,6 +65,39 @@ __device__ inline int3 index3D() {
 
 namespace detail {
 
+#ifdef CUBOID_CHECK_BOUNDS
+struct Caller {
+  const char* function;
+  const char* file;
+  int line;
+};
+
+// A fault would cost the process its GPU, so that is the last resort, for when nobody is watching.
+// Otherwise the kernel runs to its end, and its launch throws what is noted here.
+__device__ __noinline__ inline void out_of_bounds(int axes, int3 at, int3 size, Caller caller) {
+  CuboidBoundsReport& report = cuboid_bounds_report;
+  if (!report.is_watched) {
+    printf(caller.line ? "%s: position (%d, %d, %d) is outside the size %d x %d x %d, at %s:%d\n"
+                       : "%s: position (%d, %d, %d) is outside the size %d x %d x %d\n",
+           caller.function, at.x, at.y, at.z, size.x, size.y, size.z, caller.file, caller.line);
+    assert(!"an access is out of bounds: the standard output says which");
+    __trap();
+  }
+  if (atomicCAS(&report.axes, 0, axes) != 0) return;
+  auto put = [](int* to, int x, int y, int z) { to[0] = x, to[1] = y, to[2] = z; };
+  put(report.position, at.x, at.y, at.z);
+  put(report.size, size.x, size.y, size.z);
+  put(report.block, blockIdx.x, blockIdx.y, blockIdx.z);
+  put(report.thread, threadIdx.x, threadIdx.y, threadIdx.z);
+  report.line = caller.line;
+  // Of a long path, the end says most.
+  int length = 0;
+  while (caller.file[length]) length++;
+  int skipped = max(length + 1 - int(sizeof report.file), 0);
+  for (int i = skipped; i <= length; i++) report.file[i - skipped] = caller.file[i];
+}
+#endif
+
 // The size of a view, texture or surface, over the struct that the launch fills in.
 template <class Layout>
 struct Sized {
@@ -43,6 +113,18 @@ struct Sized {
   }
   __device__ bool contains(int2 p) const { return contains(p.x, p.y); }
   __device__ bool contains(int3 p) const { return contains(p.x, p.y, p.z); }
+
+#ifdef CUBOID_CHECK_BOUNDS
+  // Moves a position that is outside to the first element. A row has no x, and an image no z.
+  __device__ void check(Caller caller, int* x, int* y, int* z = nullptr) const {
+    int3 at = make_int3(x ? *x : 0, *y, z ? *z : 0);
+    if (contains(at)) return;
+    out_of_bounds(z ? 3 : 2, at, make_int3(width(), height(), depth()), caller);
+    if (x) *x = 0;
+    *y = 0;
+    if (z) *z = 0;
+  }
+#endif
 };
 
 // The hardware puts an element's centre at +0.5, in coordinates that may be normalized.
@@ -53,22 +135,34 @@ __device__ inline float centre(float position, float scale) { return (position +
 // A Volume3D in linear memory, or a region of one. Element is float, const float, uchar4...
 template <class Element>
 struct View3D : detail::Sized<CuboidView> {
-  __device__ Element* row(int y, int z) const {
+  __device__ Element* row(int y, int z CUBOID_CALLER) const {
+    CUBOID_CHECK(nullptr, &y, &z);
     char* first = reinterpret_cast<char*>(raw.data);
     return reinterpret_cast<Element*>(first + y * raw.pitch + z * raw.slice_pitch);
   }
-  __device__ Element& operator()(int x, int y, int z) const { return row(y, z)[x]; }
-  __device__ Element& operator()(int3 p) const { return row(p.y, p.z)[p.x]; }
+  __device__ Element& operator()(int x, int y, int z CUBOID_CALLER) const {
+    CUBOID_CHECK(&x, &y, &z);
+    return row(y, z)[x];
+  }
+  __device__ Element& operator()(int3 p CUBOID_CALLER) const {
+    return (*this)(p.x, p.y, p.z CUBOID_SAME_CALLER);
+  }
 };
 
 // An Array2D in linear memory, a region of one, or a slice of a volume.
 template <class Element>
 struct View2D : detail::Sized<CuboidView> {
-  __device__ Element* row(int y) const {
+  __device__ Element* row(int y CUBOID_CALLER) const {
+    CUBOID_CHECK(nullptr, &y);
     return reinterpret_cast<Element*>(reinterpret_cast<char*>(raw.data) + y * raw.pitch);
   }
-  __device__ Element& operator()(int x, int y) const { return row(y)[x]; }
-  __device__ Element& operator()(int2 p) const { return row(p.y)[p.x]; }
+  __device__ Element& operator()(int x, int y CUBOID_CALLER) const {
+    CUBOID_CHECK(&x, &y);
+    return row(y)[x];
+  }
+  __device__ Element& operator()(int2 p CUBOID_CALLER) const {
+    return (*this)(p.x, p.y CUBOID_SAME_CALLER);
+  }
 };
 
 // Textures take element coordinates, normalized or not: (2, 3) is the element at x = 2, y = 3, and
@@ -102,40 +196,135 @@ struct TextureLayered : detail::Sized<CuboidImage> {
 // Surfaces read and write CUDA arrays. Unlike CUDA's own functions, these count x in elements.
 template <class Element>
 struct Surface2D : detail::Sized<CuboidImage> {
-  __device__ Element read(int x, int y) const {
+  __device__ Element read(int x, int y CUBOID_CALLER) const {
+    CUBOID_CHECK(&x, &y);
     return surf2Dread<Element>(raw.handle, x * int(sizeof(Element)), y);
   }
-  __device__ void write(int x, int y, Element value) const {
+  __device__ void write(int x, int y, Element value CUBOID_CALLER) const {
+    CUBOID_CHECK(&x, &y);
     surf2Dwrite(value, raw.handle, x * int(sizeof(Element)), y);
   }
-  __device__ Element read(int2 p) const { return read(p.x, p.y); }
-  __device__ void write(int2 p, Element value) const { write(p.x, p.y, value); }
+  __device__ Element read(int2 p CUBOID_CALLER) const {
+    return read(p.x, p.y CUBOID_SAME_CALLER);
+  }
+  __device__ void write(int2 p, Element value CUBOID_CALLER) const {
+    write(p.x, p.y, value CUBOID_SAME_CALLER);
+  }
 };
 
 template <class Element>
 struct Surface3D : detail::Sized<CuboidImage> {
-  __device__ Element read(int x, int y, int z) const {
+  __device__ Element read(int x, int y, int z CUBOID_CALLER) const {
+    CUBOID_CHECK(&x, &y, &z);
     return surf3Dread<Element>(raw.handle, x * int(sizeof(Element)), y, z);
   }
-  __device__ void write(int x, int y, int z, Element value) const {
+  __device__ void write(int x, int y, int z, Element value CUBOID_CALLER) const {
+    CUBOID_CHECK(&x, &y, &z);
     surf3Dwrite(value, raw.handle, x * int(sizeof(Element)), y, z);
   }
-  __device__ Element read(int3 p) const { return read(p.x, p.y, p.z); }
-  __device__ void write(int3 p, Element value) const { write(p.x, p.y, p.z, value); }
+  __device__ Element read(int3 p CUBOID_CALLER) const {
+    return read(p.x, p.y, p.z CUBOID_SAME_CALLER);
+  }
+  __device__ void write(int3 p, Element value CUBOID_CALLER) const {
+    write(p.x, p.y, p.z, value CUBOID_SAME_CALLER);
+  }
 };
 
 template <class Element>
 struct SurfaceLayered : detail::Sized<CuboidImage> {
-  __device__ Element read(int x, int y, int layer) const {
+  __device__ Element read(int x, int y, int layer CUBOID_CALLER) const {
+    CUBOID_CHECK(&x, &y, &layer);
     return surf2DLayeredread<Element>(raw.handle, x * int(sizeof(Element)), y, layer);
   }
-  __device__ void write(int x, int y, int layer, Element value) const {
+  __device__ void write(int x, int y, int layer, Element value CUBOID_CALLER) const {
+    CUBOID_CHECK(&x, &y, &layer);
     surf2DLayeredwrite(value, raw.handle, x * int(sizeof(Element)), y, layer);
   }
-  __device__ Element read(int3 p) const { return read(p.x, p.y, p.z); }
-  __device__ void write(int3 p, Element value) const { write(p.x, p.y, p.z, value); }
+  __device__ Element read(int3 p CUBOID_CALLER) const {
+    return read(p.x, p.y, p.z CUBOID_SAME_CALLER);
+  }
+  __device__ void write(int3 p, Element value CUBOID_CALLER) const {
+    write(p.x, p.y, p.z, value CUBOID_SAME_CALLER);
+  }
 };
 
+namespace detail {
+
+// Has a Type only for numbers that are whole, since p * 0.5f must not become p * 0.
+template <class Number, bool IsClass = __is_class(Number), class = void>
+struct IfWhole {};
+template <class Number>
+struct IfWhole<Number, false, decltype(void(Number() % 1))> {
+  typedef int Type;
+};
+
+// An int2 or an int3, or a whole number that stands for each component of one.
+struct Operand2 {
+  int x, y;
+  __device__ Operand2(int2 all) : x(all.x), y(all.y) {}
+  template <class Number, typename IfWhole<Number>::Type = 0>
+  __device__ Operand2(Number each) : x(int(each)), y(int(each)) {}
+};
+
+struct Operand3 {
+  int x, y, z;
+  __device__ Operand3(int3 all) : x(all.x), y(all.y), z(all.z) {}
+  template <class Number, typename IfWhole<Number>::Type = 0>
+  __device__ Operand3(Number each) : x(int(each)), y(int(each)), z(int(each)) {}
+};
+
+}  // namespace detail
 }  // namespace cuboid
+
+// Arithmetic on int2 and int3, component by component. These operators are templates, and reach
+// their operands through a conversion. That makes them the worst possible match, so a source's own,
+// such as those of helper_math.h, are not redefined or ambiguous, and are the ones that get called.
+// They call no function, since older compilers would then drop the debugging information of -G.
+#define CUBOID_OPERATOR(op, axes, ...)                                               \
+  template <class = void>                                                            \
+  __device__ inline int##axes operator op(cuboid::detail::Operand##axes left,        \
+                                          cuboid::detail::Operand##axes right) {     \
+    return int##axes{__VA_ARGS__};                                                   \
+  }                                                                                  \
+  template <class = void>                                                            \
+  __device__ inline int##axes& operator op##=(int##axes& left,                       \
+                                              cuboid::detail::Operand##axes right) { \
+    return left = int##axes{__VA_ARGS__};                                            \
+  }
+#define CUBOID_OPERATORS(op)                                   \
+  CUBOID_OPERATOR(op, 2, left.x op right.x, left.y op right.y) \
+  CUBOID_OPERATOR(op, 3, left.x op right.x, left.y op right.y, left.z op right.z)
+CUBOID_OPERATORS(+)
+CUBOID_OPERATORS(-)
+CUBOID_OPERATORS(*)
+CUBOID_OPERATORS(/)
+CUBOID_OPERATORS(%)
+
+#define CUBOID_SIGN_AND_EQUALITY(axes, is_equal, ...)                         \
+  template <class = void>                                                     \
+  __device__ inline int##axes operator-(cuboid::detail::Operand##axes only) { \
+    return int##axes{__VA_ARGS__};                                            \
+  }                                                                           \
+  template <class = void>                                                     \
+  __device__ inline bool operator==(cuboid::detail::Operand##axes left,       \
+                                    cuboid::detail::Operand##axes right) {    \
+    return is_equal;                                                          \
+  }                                                                           \
+  template <class = void>                                                     \
+  __device__ inline bool operator!=(cuboid::detail::Operand##axes left,       \
+                                    cuboid::detail::Operand##axes right) {    \
+    return !(is_equal);                                                       \
+  }
+CUBOID_SIGN_AND_EQUALITY(2, left.x == right.x && left.y == right.y, -only.x, -only.y)
+CUBOID_SIGN_AND_EQUALITY(3, left.x == right.x && left.y == right.y && left.z == right.z, -only.x,
+                         -only.y, -only.z)
+
+#undef CUBOID_OPERATOR
+#undef CUBOID_OPERATORS
+#undef CUBOID_SIGN_AND_EQUALITY
+#undef CUBOID_HERE
+#undef CUBOID_CALLER
+#undef CUBOID_SAME_CALLER
+#undef CUBOID_CHECK
 
 #endif

@@ -29,37 +29,84 @@ template <int... Left_, int... Right_, class... Rest_>
 struct Join<Ints<Left_...>, Ints<Right_...>, Rest_...> : Join<Ints<Left_..., Right_...>, Rest_...> {};
 
 // What a pointer, view, texture or surface holds: an ElementType counted from 1, or 0 for any other
-// type; the channels; the size, or 0 if there is none; the alignment.
-template <class Type_, class = void> struct OtherElement { using Codes = Ints<0, 1, 0, 1>; };
-template <class Type_>
-struct OtherElement<Type_, typename Require<(sizeof(Type_) > 0)>::Met> {
-  using Codes = Ints<0, 1, sizeof(Type_), alignof(Type_)>;
+// type; the channels; the size, or 0 if there is none; the alignment; and 1 if a grid of another
+// ElementType is refused, or 0 if it only draws a warning.
+template <class Type_, int Code_, int Channels_, int Enforced_> struct Numbers {
+  static constexpr int code_ = Code_, channels_ = Channels_;
+  using Codes = Ints<Code_, Channels_, sizeof(Type_), alignof(Type_), Enforced_>;
 };
+template <class Type_, class = void> struct OtherElement { using Codes = Ints<0, 1, 0, 1, 0>; };
+template <class Type_>
+struct OtherElement<Type_, typename Require<(sizeof(Type_) > 0)>::Met> : Numbers<Type_, 0, 1, 0> {};
 template <class Type_> struct ElementOf : OtherElement<Type_> {};
 template <class Type_> struct ElementOf<const Type_> : ElementOf<Type_> {};
 
-#define CUBOID_ELEMENT(type, code, channels)                         \
-  template <> struct ElementOf<type> {                               \
-    using Codes = Ints<code, channels, sizeof(type), alignof(type)>; \
-  };
-#define CUBOID_ELEMENTS(scalar, vector, code) \
-  CUBOID_ELEMENT(scalar, code, 1)             \
-  CUBOID_ELEMENT(vector##2, code, 2)          \
-  CUBOID_ELEMENT(vector##3, code, 3)          \
-  CUBOID_ELEMENT(vector##4, code, 4)
-CUBOID_ELEMENTS(unsigned char, uchar, 1)
-CUBOID_ELEMENTS(signed char, char, 2)
-CUBOID_ELEMENTS(unsigned short, ushort, 3)
-CUBOID_ELEMENTS(short, short, 4)
-CUBOID_ELEMENTS(unsigned, uint, 5)
-CUBOID_ELEMENTS(int, int, 6)
-CUBOID_ELEMENTS(float, float, 8)
-CUBOID_ELEMENT(double, 9, 1)
-CUBOID_ELEMENT(double2, 9, 2)
+template <class Type_, class = void> struct VolatileElement : OtherElement<Type_> {};
+template <class Type_>
+struct VolatileElement<Type_, typename Require<(ElementOf<Type_>::code_ > 0)>::Met>
+    : Numbers<Type_, ElementOf<Type_>::code_, ElementOf<Type_>::channels_, 0> {};
+template <class Type_> struct ElementOf<volatile Type_> : VolatileElement<Type_> {};
+template <class Type_> struct ElementOf<const volatile Type_> : VolatileElement<Type_> {};
+
+#define CUBOID_ELEMENT(type, code, channels, enforced) \
+  template <> struct ElementOf<type> : Numbers<type, code, channels, enforced> {};
+#define CUBOID_ELEMENTS(scalar, vector, code, enforced) \
+  CUBOID_ELEMENT(scalar, code, 1, enforced)             \
+  CUBOID_ELEMENT(vector##1, code, 1, 0)                 \
+  CUBOID_ELEMENT(vector##2, code, 2, enforced)          \
+  CUBOID_ELEMENT(vector##3, code, 3, enforced)          \
+  CUBOID_ELEMENT(vector##4, code, 4, enforced)
+CUBOID_ELEMENTS(unsigned char, uchar, 1, 1)
+CUBOID_ELEMENTS(signed char, char, 2, 1)
+CUBOID_ELEMENTS(unsigned short, ushort, 3, 1)
+CUBOID_ELEMENTS(short, short, 4, 1)
+CUBOID_ELEMENTS(unsigned, uint, 5, 1)
+CUBOID_ELEMENTS(int, int, 6, 1)
+CUBOID_ELEMENTS(float, float, 8, 1)
+CUBOID_ELEMENT(char, (char(-1) < 0 ? 2 : 1), 1, 0)
+CUBOID_ELEMENT(double, 9, 1, 1)
+CUBOID_ELEMENT(double1, 9, 1, 0)
+CUBOID_ELEMENT(double2, 9, 2, 1)
+CUBOID_ELEMENT(double3, 9, 3, 0)
+
+// CUDA 13 deprecates the four-vectors of 64-bit numbers, and its warning would reach the user's log.
+#if __CUDACC_VER_MAJOR__ >= 13
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 1215, 1444
+#define CUBOID_ALIGNED_FOURS(vector, code)  \
+  CUBOID_ELEMENT(vector##4_16a, code, 4, 0) \
+  CUBOID_ELEMENT(vector##4_32a, code, 4, 0)
+#else
+#define CUBOID_ALIGNED_FOURS(vector, code)
+#endif
+#define CUBOID_LONGS(scalar, vector, code) \
+  CUBOID_ELEMENTS(scalar, vector, code, 0) \
+  CUBOID_ALIGNED_FOURS(vector, code)
+CUBOID_ELEMENT(double4, 9, 4, 0)
+CUBOID_ALIGNED_FOURS(double, 9)
+CUBOID_LONGS(long long, longlong, 10)
+CUBOID_LONGS(unsigned long long, ulonglong, 11)
+// A long has four bytes on Windows.
+CUBOID_LONGS(long, long, (sizeof(long) == 8 ? 10 : 6))
+CUBOID_LONGS(unsigned long, ulong, (sizeof(long) == 8 ? 11 : 5))
+#if __CUDACC_VER_MAJOR__ >= 13
+#pragma nv_diagnostic pop
+#endif
+
+#ifdef __CUDA_FP16_TYPES_EXIST__
+CUBOID_ELEMENT(__half, 7, 1, 0)
+CUBOID_ELEMENT(__half2, 7, 2, 0)
+#endif
+// No ElementType is a bfloat16, so a grid holds its bits.
+#ifdef __CUDA_BF16_TYPES_EXIST__
+CUBOID_ELEMENT(__nv_bfloat16, 3, 1, 0)
+CUBOID_ELEMENT(__nv_bfloat162, 3, 2, 0)
+#endif
 
 // A parameter's Kind, by its place in that enum, and what it holds.
 template <int Kind_, class Held_ = void> struct Holding : Is<Kind_> { using Held = Held_; };
-template <class Type_> struct KindOf : Holding<__is_class(Type_) || __is_union(Type_) ? 0 : 1> {};
+template <class Type_>
+struct KindOf : Holding<__is_class(Type_) || __is_union(Type_) ? 0 : 1, Type_> {};
 template <> struct KindOf<float> : Holding<2> {};
 template <> struct KindOf<double> : Holding<2> {};
 template <class Type_> struct KindOf<Type_*> : Holding<3, Type_> {};
@@ -105,7 +152,8 @@ template <class Struct_, int... Found_> struct NextField {
       Has<1>::number_ + (Has<8>::number_ ? 8 : 2 * Has<2>::number_ + 4 * Has<4>::number_);
 };
 
-// The count of a struct's fields, then each. It gives up on a long struct.
+// The count of a struct's fields, then each. It gives up on a long struct, and sees no offsets:
+// TypeSurvey.java finds those.
 template <class Struct_, int Next_, int... Found_>
 struct Fields : Fields<Struct_, sizeof...(Found_) < 32 ? NextField<Struct_, Found_..., Next_>::number_ : 0,
                        Found_..., Next_> {};

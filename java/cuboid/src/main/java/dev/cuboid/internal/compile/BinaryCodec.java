@@ -7,6 +7,7 @@ import dev.cuboid.Extent;
 import dev.cuboid.internal.signature.Element;
 import dev.cuboid.internal.signature.Field;
 import dev.cuboid.internal.signature.Kind;
+import dev.cuboid.internal.signature.Layout;
 import dev.cuboid.internal.signature.Parameter;
 import dev.cuboid.internal.signature.Signature;
 import java.io.ByteArrayInputStream;
@@ -22,7 +23,7 @@ import java.util.Map;
 /** A {@link Binary} as the bytes of a cache entry. */
 final class BinaryCodec {
   /** Part of every key. Change it with the layout, or with what a compilation does. */
-  static final String FORMAT = "4";
+  static final String FORMAT = "5";
 
   private BinaryCodec() {}
 
@@ -39,6 +40,10 @@ final class BinaryCodec {
     for (Map.Entry<String, String> name : binary.loweredNames().entrySet()) {
       writeText(out, name.getKey());
       writeText(out, name.getValue());
+    }
+    out.writeInt(binary.globals().size());
+    for (String symbol : binary.globals()) {
+      writeText(out, symbol);
     }
     out.writeInt(binary.variables().size());
     for (Map.Entry<String, Parameter> variable : binary.variables().entrySet()) {
@@ -60,11 +65,15 @@ final class BinaryCodec {
     for (int count = in.readInt(); count > 0; count--) {
       names.put(readText(in), readText(in));
     }
+    List<String> globals = new ArrayList<>();
+    for (int count = in.readInt(); count > 0; count--) {
+      globals.add(readText(in));
+    }
     Map<String, Parameter> variables = new HashMap<>();
     for (int count = in.readInt(); count > 0; count--) {
       variables.put(readText(in), readParameter(in));
     }
-    return new Binary(image, log, kernels, names, variables);
+    return new Binary(image, log, kernels, names, globals, variables);
   }
 
   private static void writeKernel(DataOutputStream out, Signature kernel) throws IOException {
@@ -80,6 +89,8 @@ final class BinaryCodec {
       out.writeInt(block.height());
       out.writeInt(block.depth());
     }
+    out.writeBoolean(kernel.isOverAligned());
+    out.writeBoolean(kernel.usesTextureReference());
   }
 
   private static Signature readKernel(DataInputStream in) throws IOException {
@@ -89,7 +100,7 @@ final class BinaryCodec {
       parameters.add(readParameter(in));
     }
     Extent block = in.readBoolean() ? new Extent(in.readInt(), in.readInt(), in.readInt()) : null;
-    return new Signature(symbol, parameters, block);
+    return new Signature(symbol, parameters, block, in.readBoolean(), in.readBoolean());
   }
 
   private static void writeParameter(DataOutputStream out, Parameter parameter) throws IOException {
@@ -98,9 +109,12 @@ final class BinaryCodec {
     out.writeInt(element.channels());
     out.writeInt(element.size());
     out.writeInt(element.alignment());
-    out.writeInt(parameter.fields().size());
-    for (Field field : parameter.fields()) {
-      out.writeUTF(field.name());
+    out.writeBoolean(element.isEnforced());
+    writeText(out, element.name());
+    Layout layout = parameter.layout();
+    out.writeBoolean(layout != null);
+    if (layout != null) {
+      writeLayout(out, layout);
     }
     out.writeInt(parameter.offset());
     out.writeInt(parameter.size());
@@ -110,12 +124,32 @@ final class BinaryCodec {
   private static Parameter readParameter(DataInputStream in) throws IOException {
     String typeName = in.readUTF();
     ElementType type = typeName.isEmpty() ? null : ElementType.valueOf(typeName);
-    Element element = new Element(type, in.readInt(), in.readInt(), in.readInt());
-    List<Field> fields = new ArrayList<>();
-    for (int count = in.readInt(); count > 0; count--) {
-      fields.add(Field.valueOf(in.readUTF()));
+    Element element =
+        new Element(type, in.readInt(), in.readInt(), in.readInt(), in.readBoolean(), readText(in));
+    Layout layout = in.readBoolean() ? readLayout(in) : null;
+    return new Parameter(in.readInt(), in.readInt(), Kind.valueOf(in.readUTF()), element, layout);
+  }
+
+  private static void writeLayout(DataOutputStream out, Layout layout) throws IOException {
+    out.writeInt(layout.runs().size());
+    for (Layout.Run run : layout.runs()) {
+      out.writeInt(run.offset());
+      out.writeUTF(run.field().name());
+      out.writeInt(run.count());
+      out.writeBoolean(run.isUntyped());
     }
-    return new Parameter(in.readInt(), in.readInt(), Kind.valueOf(in.readUTF()), element, fields);
+    out.writeInt(layout.size());
+    out.writeBoolean(layout.isEnforced());
+  }
+
+  private static Layout readLayout(DataInputStream in) throws IOException {
+    List<Layout.Run> runs = new ArrayList<>();
+    for (int count = in.readInt(); count > 0; count--) {
+      runs.add(
+          new Layout.Run(
+              in.readInt(), Field.valueOf(in.readUTF()), in.readInt(), in.readBoolean()));
+    }
+    return new Layout(in.readInt(), runs, in.readBoolean());
   }
 
   private static void writeText(DataOutputStream out, String text) throws IOException {

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 
 /**
  * Compiles twice: to PTX, which names the kernels whatever macros made them, and then for the
- * device, with a probe of each kernel's parameter types and of each variable's type.
+ * device, with a probe of each kernel's parameter types and of each variable's type. What the probe
+ * cannot tell, such as the offsets in a struct with padding, takes a {@link TypeSurvey} as well.
  */
 public final class Compilation {
   private Compilation() {}
@@ -61,7 +62,9 @@ public final class Compilation {
             .filter(name -> !name.startsWith("_Z") && Collections.frequency(names, name) == 1)
             .map(SignatureProbe::expressionFor)
             .toList();
-    List<String> variables = PtxScanner.variablesOf(ptx.ptx());
+    // Those at global scope. A mangled one may be private, and the others are the compiler's own.
+    List<String> variables =
+        PtxScanner.variablesOf(ptx.ptx()).stream().filter(it -> !it.matches("_[_Z].*")).toList();
     List<String> ofAll =
         Stream.concat(
                 ofKernels.stream(), variables.stream().map(SignatureProbe::expressionForVariable))
@@ -72,7 +75,10 @@ public final class Compilation {
                 () ->
                     variables.isEmpty() ? Optional.empty() : probe(source, ofKernels, architecture))
             .orElseGet(() -> CudaCompiler.compile(source, architecture));
-    return withTypes(scan(source, result), variables, result.loweredNames());
+    Binary probed = withTypes(scan(source, result), result.loweredNames());
+    return TypeSurvey.isUseful(probed, PtxScanner.variablesOf(result.ptx()))
+        ? TypeSurvey.refine(source, probed, architecture)
+        : probed;
   }
 
   private static Optional<Compiled> probe(
@@ -97,23 +103,28 @@ public final class Compilation {
         PtxScanner.kernelsOf(result.ptx()).stream()
             .filter(kernel -> !SignatureProbe.isProbe(kernel))
             .toList();
-    return new Binary(result.image(), result.log(), kernels, instantiations);
+    return new Binary(
+        result.image(),
+        result.log(),
+        kernels,
+        instantiations,
+        PtxScanner.globalsOf(result.ptx()),
+        Map.of());
   }
 
-  private static Binary withTypes(
-      Binary plain, List<String> variables, Map<String, String> lowered) {
+  private static Binary withTypes(Binary plain, Map<String, String> lowered) {
     List<Signature> kernels = new ArrayList<>();
     for (Signature kernel : plain.kernels()) {
       String probe = lowered.get(SignatureProbe.expressionFor(plain.nameOf(kernel)));
       kernels.add(probe == null ? kernel : SignatureProbe.refine(kernel, probe));
     }
     Map<String, Parameter> types = new HashMap<>();
-    for (String variable : variables) {
+    for (String variable : plain.globals()) {
       String probe = lowered.get(SignatureProbe.expressionForVariable(variable));
       if (probe != null) {
         types.put(variable, SignatureProbe.variableType(probe));
       }
     }
-    return new Binary(plain.image(), plain.log(), kernels, plain.loweredNames(), types);
+    return plain.withTypes(kernels, types);
   }
 }

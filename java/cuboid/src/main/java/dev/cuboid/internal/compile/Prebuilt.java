@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.cuboid.internal.nvrtc.Source;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.List;
 import java.util.Map;
 
 /** Takes in code that was compiled elsewhere. */
@@ -29,7 +28,7 @@ public final class Prebuilt {
     } else {
       return ptx(new String(image, UTF_8));
     }
-    return new Binary(image, "", List.of(), Map.of());
+    return Binary.opaque(image);
   }
 
   private static Binary ptx(String text) {
@@ -39,7 +38,13 @@ public final class Prebuilt {
           "these %d characters are not PTX, a cubin or a fatbin; CUDA C++ goes to compile()"
               .formatted(ptx.length()));
     }
-    return new Binary(ptx.getBytes(UTF_8), "", PtxScanner.kernelsOf(ptx), Map.of());
+    return new Binary(
+        ptx.getBytes(UTF_8),
+        "",
+        PtxScanner.kernelsOf(ptx),
+        Map.of(),
+        PtxScanner.globalsOf(ptx),
+        Map.of());
   }
 
   /** The driver is not told an image's length, so it would read past the end of a cut one. */

@@ -6,12 +6,16 @@ import dev.cuboid.internal.signature.Parameter;
 import dev.cuboid.internal.signature.Signature;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the kernels' parameters out of PTX. It leaves out a kernel that it cannot make sense of.
+ * Reads the kernels and the variables out of PTX. It leaves out a kernel that it cannot make sense
+ * of.
  */
 public final class PtxScanner {
   private static final String NUMBER = "(0[xX]\\p{XDigit}{1,4}|[1-9]\\d{0,4})U?";
@@ -23,32 +27,57 @@ public final class PtxScanner {
   private static final Pattern REQUIRED_BLOCK =
       Pattern.compile("\\.reqntid\\s+N(?:\\s*,\\s*N)?(?:\\s*,\\s*N)?".replace("N", NUMBER));
 
-  /** Leaves out mangled names, and the compiler's own. */
-  private static final Pattern VARIABLE =
+  private static final Pattern GLOBAL =
       Pattern.compile(
-          "\\.(?:const|global)\\s++(?:\\.attribute\\S++\\s++)?\\.align\\s++\\d++\\s++\\.\\w++\\s++"
-              + "(?!_[_Z])(\\w++)\\s*+[\\[=;]");
+          "\\.(?:const|global)\\s++(?:\\.attribute\\S++\\s++)?(?:\\.align\\s++\\d++\\s++)?"
+              + "\\.(\\w++)\\s++(\\w++)\\s*+[\\[=;]");
+
+  /** The most that the offset of a kernel's first parameter is aligned to, on every GPU. */
+  private static final int USUAL_ALIGNMENT = 16;
 
   private PtxScanner() {}
 
-  /** The variables that a compiled source has at global scope. */
+  /** The symbols of the variables, and of the texture and surface references. */
+  static List<String> globalsOf(String ptx) {
+    return globals(withoutCommentsAndStrings(ptx), type -> true);
+  }
+
   static List<String> variablesOf(String ptx) {
-    return VARIABLE
-        .matcher(withoutCommentsAndStrings(ptx))
+    return globals(withoutCommentsAndStrings(ptx), type -> !type.endsWith("ref"));
+  }
+
+  private static List<String> globals(String code, Predicate<String> isWantedType) {
+    return GLOBAL
+        .matcher(code)
         .results()
-        .map(variable -> variable.group(1))
+        .filter(global -> isWantedType.test(global.group(1)))
+        .map(global -> global.group(2))
         .distinct()
         .toList();
   }
 
   public static List<Signature> kernelsOf(String ptx) {
+    String code = withoutCommentsAndStrings(ptx);
+    Set<String> fetching =
+        code.contains(".texref")
+            ? CallGraph.usersOf(globals(code, "texref"::equals), code)
+            : Set.of();
     List<Signature> kernels = new ArrayList<>();
-    for (Matcher entry = ENTRY.matcher(withoutCommentsAndStrings(ptx)); entry.find(); ) {
-      List<Parameter> parameters = parameters(entry.group(2) == null ? "" : entry.group(2));
+    for (Matcher entry = ENTRY.matcher(code); entry.find(); ) {
+      String symbol = entry.group(1);
+      String list = Objects.requireNonNullElse(entry.group(2), "");
+      List<String> declarations = list.isBlank() ? List.of() : List.of(list.split(",", -1));
+      List<Parameter> parameters = parameters(declarations);
       if (parameters != null) {
         // A definition follows its declaration, and says more.
-        kernels.removeIf(kernel -> kernel.symbol().equals(entry.group(1)));
-        kernels.add(new Signature(entry.group(1), parameters, requiredBlock(entry.group(3))));
+        kernels.removeIf(kernel -> kernel.symbol().equals(symbol));
+        kernels.add(
+            new Signature(
+                symbol,
+                parameters,
+                requiredBlock(entry.group(3)),
+                declarations.stream().anyMatch(it -> statedAlignment(it) > USUAL_ALIGNMENT),
+                fetching.contains(symbol)));
       }
     }
     return kernels;
@@ -77,10 +106,10 @@ public final class PtxScanner {
     return found < 0 ? text.length() : found + end.length();
   }
 
-  private static @Nullable List<Parameter> parameters(String list) {
+  private static @Nullable List<Parameter> parameters(List<String> declarations) {
     List<Parameter> parameters = new ArrayList<>();
     int end = 0;
-    for (String declaration : list.isBlank() ? new String[0] : list.split(",", -1)) {
+    for (String declaration : declarations) {
       Parameter parameter = parameter(declaration, end);
       if (parameter == null) {
         return null;
@@ -99,9 +128,7 @@ public final class PtxScanner {
       return null;
     }
     int size = Integer.parseInt(type.group(2)) / Byte.SIZE;
-    // An alignment that follows .ptr is that of the memory pointed to.
-    Matcher stated = ALIGNMENT.matcher(declaration.split("\\.ptr\\b", -1)[0]);
-    int alignment = stated.find() ? Math.max(Integer.decode(stated.group(1)), size) : size;
+    int alignment = Math.max(statedAlignment(declaration), size);
     if (isArray) {
       int bytes = size * Integer.decode(length.group(1));
       return Parameter.after(end, alignment, bytes, Kind.PTX_STRUCT);
@@ -113,6 +140,12 @@ public final class PtxScanner {
           default -> Kind.PTX_INTEGER;
         };
     return Parameter.after(end, alignment, size, kind);
+  }
+
+  private static int statedAlignment(String declaration) {
+    // An alignment that follows .ptr is that of the memory pointed to.
+    Matcher stated = ALIGNMENT.matcher(declaration.split("\\.ptr\\b", -1)[0]);
+    return stated.find() ? Integer.decode(stated.group(1)) : 1;
   }
 
   private static @Nullable Extent requiredBlock(String directives) {

@@ -5,12 +5,15 @@ import dev.cuboid.internal.nvrtc.Source;
 import dev.cuboid.internal.signature.Element;
 import dev.cuboid.internal.signature.Field;
 import dev.cuboid.internal.signature.Kind;
+import dev.cuboid.internal.signature.Layout;
 import dev.cuboid.internal.signature.Parameter;
 import dev.cuboid.internal.signature.Signature;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks the compiler for the true types of kernels' parameters and of variables; see
@@ -37,8 +40,13 @@ final class SignatureProbe {
   }
 
   static String expressionFor(String kernel) {
-    String address = kernel.strip().startsWith("&") ? kernel : "&" + kernel;
-    return "cuboid_probe::signature<cuboid_probe::Describe<decltype(" + address + ")>::Codes>";
+    return "cuboid_probe::signature<cuboid_probe::Describe<decltype(%s)>::Codes>"
+        .formatted(addressOf(kernel));
+  }
+
+  /** An instantiation may have been given as an address already. */
+  static String addressOf(String kernel) {
+    return kernel.strip().startsWith("&") ? kernel : "&" + kernel;
   }
 
   static String expressionForVariable(String name) {
@@ -55,13 +63,18 @@ final class SignatureProbe {
       }
       parameters.add(withType(parameter, codes));
     }
-    return new Signature(kernel.symbol(), parameters, kernel.requiredBlock());
+    return kernel.withParameters(parameters);
   }
 
   /** The type in the lowered name of a variable's expression: for an array, an element's. */
   static Parameter variableType(String lowered) {
     PrimitiveIterator.OfInt codes = codesIn(lowered);
-    return withType(new Parameter(0, codes.nextInt(), Kind.UNKNOWN), codes);
+    Parameter type = withType(new Parameter(0, codes.nextInt(), Kind.UNKNOWN), codes);
+    if (type.kind() == Kind.STRUCT) {
+      return type;
+    }
+    List<Field> itself = Arrays.stream(Field.values()).filter(type::takes).limit(1).toList();
+    return type.withType(type.kind(), type.element(), layoutOf(itself, type.size()));
   }
 
   private static PrimitiveIterator.OfInt codesIn(String lowered) {
@@ -80,11 +93,19 @@ final class SignatureProbe {
             type == 0 ? null : ElementType.values()[type - 1],
             codes.nextInt(),
             codes.nextInt(),
-            codes.nextInt());
+            codes.nextInt(),
+            codes.nextInt() == 1,
+            "");
     List<Field> fields = new ArrayList<>();
     for (int count = codes.nextInt(); count > 0; count--) {
       fields.add(Field.values()[codes.nextInt() - 1]);
     }
-    return parameter.withType(kind, element, fields);
+    return parameter.withType(kind, element, layoutOf(fields, parameter.size()));
+  }
+
+  /** The probe sees no offsets, so fields that do not explain the size are a guess, and dropped. */
+  private static @Nullable Layout layoutOf(List<Field> fields, int size) {
+    Layout layout = Layout.of(fields);
+    return layout.size() == size ? layout.enforced() : null;
   }
 }

@@ -8,10 +8,17 @@ import dev.cuboid.internal.natives.CuInContext;
 import dev.cuboid.internal.natives.Scratch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A {@code CUfunction}. It is valid while its module is loaded. */
 public final class DriverFunction {
+  /** Why a capture fails, and the way out. */
+  public static final String NO_TEXTURE_REFERENCES =
+      "the driver keeps kernels that use a texture reference out of graphs. Pass a Texture as an"
+          + " argument in place of the texture<> variable";
+
   // The keys of cuLaunchKernel's list of extras.
   private static final long BUFFER_POINTER = 1;
   private static final long BUFFER_SIZE = 2;
@@ -20,13 +27,40 @@ public final class DriverFunction {
   private final long handle;
   private final String name;
 
+  /** Of each parameter among the packed arguments, or null if they are unknown. */
+  private final int @Nullable [] offsets;
+
+  private final boolean isOverAligned;
+
   /** Where a parameter lies among the bytes of all parameters. */
   public record Slot(int offset, int size) {}
 
   DriverFunction(Context context, long handle, String name) {
+    this(context, handle, name, null, false);
+  }
+
+  private DriverFunction(
+      Context context, long handle, String name, int @Nullable [] offsets, boolean isOverAligned) {
     this.context = context;
     this.handle = handle;
     this.name = name;
+    this.offsets = offsets;
+    this.isOverAligned = isOverAligned;
+  }
+
+  /**
+   * Returns this function, able to hand the driver its arguments one by one. A cooperative launch
+   * takes them in no other way.
+   *
+   * @param isOverAligned whether the driver's offsets may differ, so that every launch must do so
+   */
+  public DriverFunction withOffsets(int[] packedOffsets, boolean isOverAligned) {
+    return new DriverFunction(context, handle, name, packedOffsets.clone(), isOverAligned);
+  }
+
+  /** The {@code CUfunction}, for the raw layer and other libraries. */
+  public long handle() {
+    return handle;
   }
 
   public int mostThreads() {
@@ -92,15 +126,25 @@ public final class DriverFunction {
 
   /** Queues a launch, whose arguments are the {@code size} bytes at {@code packed}. */
   public void launch(LaunchConfig config, long stream, Scratch scratch, long packed, int size) {
-    long extras = size == 0 ? 0 : extras(scratch, packed, size);
-    int code = tryLaunch(config, stream, extras);
+    boolean isOneByOne = isOverAligned || config.isCooperative();
+    long table = isOneByOne ? table(scratch, packed) : 0;
+    long extras = isOneByOne || size == 0 ? 0 : extras(scratch, packed, size);
+    int code = tryLaunch(config, stream, table, extras);
     // A launch can make the driver allocate the threads' local memory.
     if (SpareMemory.madeRoomAfter(code)) {
-      code = tryLaunch(config, stream, extras);
+      code = tryLaunch(config, stream, table, extras);
     }
     if (code != CuConst.CUDA_SUCCESS) {
-      throw context.failure("cuLaunchKernel of " + name, code);
+      throw failure(config, code);
     }
+  }
+
+  private RuntimeException failure(LaunchConfig config, int code) {
+    String call = config.isCooperative() ? "cuLaunchCooperativeKernel" : "cuLaunchKernel";
+    // What a cubin uses is not known, so its launch gets this far.
+    return code == CuConst.CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED
+        ? Driver.failure(call + " of " + name, code, "One cause: " + NO_TEXTURE_REFERENCES + ".")
+        : context.failure(call + " of " + name, code);
   }
 
   /** Queues a launch with arguments that were packed earlier. */
@@ -110,9 +154,24 @@ public final class DriverFunction {
     }
   }
 
-  private int tryLaunch(LaunchConfig config, long stream, long extras) {
+  private int tryLaunch(LaunchConfig config, long stream, long table, long extras) {
     Extent grid = config.grid();
     Extent block = config.block();
+    if (config.isCooperative()) {
+      return CuInContext.cuLaunchCooperativeKernel(
+          context.handle,
+          context.id,
+          handle,
+          grid.width(),
+          grid.height(),
+          grid.depth(),
+          block.width(),
+          block.height(),
+          block.depth(),
+          config.sharedBytes(),
+          stream,
+          table);
+    }
     return CuInContext.cuLaunchKernel(
         context.handle,
         context.id,
@@ -125,8 +184,18 @@ public final class DriverFunction {
         block.depth(),
         config.sharedBytes(),
         stream,
-        0,
+        table,
         extras);
+  }
+
+  /** The address of each argument. */
+  private long table(Scratch scratch, long packed) {
+    int[] known = Objects.requireNonNull(offsets, "the parameters' offsets");
+    long table = scratch.allocate((long) known.length * Long.BYTES);
+    for (int i = 0; i < known.length; i++) {
+      scratch.putLong(table + (long) i * Long.BYTES, packed + known[i]);
+    }
+    return table;
   }
 
   /** Two pairs of key and value, a zero that ends them, and then the size that one points to. */

@@ -14,7 +14,15 @@ public final class DriverModule {
   private final long handle;
 
   /** A {@code __constant__} or {@code __device__} variable. */
-  public record Global(long address, long bytes) {}
+  public record Global(Context context, long address, long bytes) {
+    /** Queues a copy of the first bytes to host memory, and waits for it. */
+    public void read(long to, long count, long stream) {
+      context.check(
+          "cuMemcpyDtoHAsync",
+          CuInContext.cuMemcpyDtoHAsync_v2(context.handle, context.id, to, address, count, stream));
+      StreamCalls.synchronize(context, stream);
+    }
+  }
 
   /** A call that writes to {@code out} what the C string {@code name} stands for. */
   private interface LookUp {
@@ -73,7 +81,7 @@ public final class DriverModule {
           (within, id, out, module, name) ->
               CuInContext.cuModuleGetGlobal_v2(within, id, out, size, module, name);
       return find("cuModuleGetGlobal", symbol, lookUp)
-          .map(address -> new Global(address, scratch.getLong(size)));
+          .map(address -> new Global(context, address, scratch.getLong(size)));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.cuboid.internal.launch;
 
 import dev.cuboid.internal.memory.Box;
+import dev.cuboid.internal.memory.Format;
 import dev.cuboid.internal.memory.GridView;
 import dev.cuboid.internal.natives.Scratch;
 import dev.cuboid.internal.queue.Submission;
@@ -8,20 +9,29 @@ import dev.cuboid.internal.signature.CuboidView;
 import dev.cuboid.internal.signature.Element;
 import dev.cuboid.internal.signature.Field;
 import dev.cuboid.internal.signature.Kind;
+import dev.cuboid.internal.signature.Layout;
 import dev.cuboid.internal.signature.Parameter;
 import dev.cuboid.internal.signature.Signature;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a launch's arguments, holds the objects among them, and packs them for the driver. */
 final class Arguments extends ValueWriter {
   private final Submission launch;
+  private final String kernel;
+  private final Cautions cautions;
 
-  Arguments(Submission launch, Scratch scratch) {
+  /** That of the argument which is being written, counted from 1. */
+  private int position;
+
+  Arguments(Submission launch, Scratch scratch, String kernel, Cautions cautions) {
     super(scratch);
     this.launch = launch;
+    this.kernel = kernel;
+    this.cautions = cautions;
   }
 
   /** For a kernel of which nothing is known: the signature that the arguments suggest. */
@@ -46,24 +56,25 @@ final class Arguments extends ValueWriter {
     return new Signature(name, parameters, null);
   }
 
-  void pack(String kernel, Signature signature, @Nullable Object[] arguments, long packed) {
+  void pack(Signature signature, @Nullable Object[] arguments, long packed) {
     List<Parameter> parameters = signature.parameters();
     if (arguments.length != parameters.size()) {
       throw wrongCount(kernel, parameters, arguments.length);
     }
     for (int i = 0; i < arguments.length; i++) {
       Parameter parameter = parameters.get(i);
+      position = i + 1;
       try {
         write(arguments[i], parameter, packed + parameter.offset());
       } catch (IllegalArgumentException mismatch) {
         String why = mismatch.getMessage() == null ? "" : ": " + mismatch.getMessage();
         throw new IllegalArgumentException(
             "kernel %s, argument %d: expected %s, but got %s%s"
-                .formatted(kernel, i + 1, parameter, describe(arguments[i]), why),
+                .formatted(kernel, position, parameter, describe(arguments[i]), why),
             mismatch.getCause());
       } catch (IllegalStateException closed) {
         throw new IllegalStateException(
-            "kernel %s, argument %d: %s".formatted(kernel, i + 1, closed.getMessage()), closed);
+            "kernel %s, argument %d: %s".formatted(kernel, position, closed.getMessage()), closed);
       }
     }
   }
@@ -103,14 +114,17 @@ final class Arguments extends ValueWriter {
       writeStruct(argument, parameter, address);
     } else {
       Field scalar = scalarOf(argument);
-      if (scalar == null || !parameter.takes(scalar)) {
+      if (scalar != null && parameter.takes(scalar)) {
+        writeScalar(argument, scalar, address);
+      } else if (argument instanceof Long wide && parameter.isInt()) {
+        scratch.putInt(address, parameter.narrow(wide));
+      } else {
         boolean isWhole = scalar != null && scalar != Field.FLOAT && scalar != Field.DOUBLE;
         throw new IllegalArgumentException(
             isWhole && parameter.kind() == Kind.INTEGER
                 ? "cast it to Java's type of that size, which serves for an unsigned one too"
                 : null);
       }
-      writeScalar(argument, scalar, address);
     }
   }
 
@@ -120,9 +134,59 @@ final class Arguments extends ValueWriter {
           "kernels cannot reach Java's arrays; use DeviceBuffer.of(device, array)");
     }
     require(parameter.takesStruct());
-    long size = writeStruct(struct, address, parameter.size(), parameter.fields());
-    if (size != parameter.size()) {
-      throw new IllegalArgumentException("it has " + size + " bytes");
+    Layout layout = parameter.layout();
+    Members members = layout == null ? null : new Members(layout, 1);
+    if (members != null) {
+      writeStruct(struct, members, address, parameter.size());
+      if (members.isComplete()) {
+        return;
+      }
+      for (int i = 0; i < parameter.size(); i++) {
+        scratch.putByte(address + i, (byte) 0);
+      }
+    }
+    writeInSequence(struct, parameter, address, members);
+  }
+
+  /** {@code failed} is the attempt to give the values to the members, if those are known. */
+  private void writeInSequence(
+      Object struct, Parameter parameter, long address, @Nullable Members failed) {
+    Layout layout = parameter.layout();
+    Sequence sequence = new Sequence(layout);
+    writeStruct(struct, sequence, address, parameter.size());
+    if (sequence.size() != parameter.size()) {
+      String size = "it has " + sequence.size() + " bytes";
+      throw new IllegalArgumentException(failed == null ? size : size + "; " + failed.complaint());
+    }
+    Supplier<String> clash = sequence.clash();
+    if (clash == null || layout == null || failed == null) {
+      return;
+    } else if (layout.isEnforced()) {
+      throw new IllegalArgumentException(failed.complaint());
+    } else if (!(struct instanceof byte[])) {
+      warnOnce(() -> "%s is passed as its bytes are: %s".formatted(describe(struct), clash.get()));
+    }
+  }
+
+  private void warnOnce(Supplier<String> doubt) {
+    cautions.warnOnce(
+        position, () -> "kernel %s, argument %d: %s".formatted(kernel, position, doubt.get()));
+  }
+
+  /** Warns if the kernel reads numbers of one type as those of another. */
+  private void checkReading(Parameter parameter, Format given) {
+    Element element = parameter.element();
+    // A char* is how C asks for the bytes of anything.
+    if (element.misreads(given.type())
+        && !(parameter.kind() == Kind.POINTER && element.size() == 1)) {
+      warnOnce(
+          () ->
+              "%s reads the bits of %s values as %s. The type that fits these values is %s"
+                  .formatted(
+                      parameter,
+                      given.type(),
+                      element.type(),
+                      Element.spell(given.type(), given.channels())));
     }
   }
 
@@ -142,6 +206,9 @@ final class Arguments extends ValueWriter {
           "for a texture use texture(Sampling.nearest()) or the like, for a surface surface()");
     } else {
       throw new IllegalArgumentException();
+    }
+    if (!element.isEnforced()) {
+      checkReading(parameter, grid.format());
     }
   }
 
@@ -207,6 +274,7 @@ final class Arguments extends ValueWriter {
       throw new IllegalArgumentException(
           "that is a %s of %s values".formatted(image.kind.template, image.values));
     }
+    checkReading(parameter, image.values);
     image.write(scratch, address);
   }
 

@@ -23,6 +23,9 @@ public final class KernelFunction {
   /** Null for a cubin, if the driver is too old to describe it. */
   private final @Nullable Signature signature;
 
+  private final boolean usesTextureReference;
+  private final Cautions cautions = new Cautions();
+
   private volatile int sharedBytesAllowed;
 
   // Most launches repeat the one before. Threads may race for these, as they are immutable.
@@ -31,19 +34,25 @@ public final class KernelFunction {
 
   private record Covering(Extent threads, LaunchConfig config) {}
 
-  private record Residency(int threads, int blocks) {}
+  private record Residency(int threads, int sharedBytes, int blocks) {}
 
   KernelFunction(
       LoadedProgram program, String name, DriverFunction function, @Nullable Signature known) {
     this.program = program;
     this.name = name;
-    this.function = function;
     this.mostThreads = function.mostThreads();
     this.sharedBytesAllowed = function.allowedDynamicSharedBytes();
     this.signature =
         known != null
             ? known
             : function.parameters().map(slots -> signatureOf(name, slots)).orElse(null);
+    this.usesTextureReference = signature != null && signature.usesTextureReference();
+    this.function =
+        signature == null
+            ? function
+            : function.withOffsets(
+                signature.parameters().stream().mapToInt(Parameter::offset).toArray(),
+                signature.isOverAligned());
   }
 
   private static Signature signatureOf(String name, List<DriverFunction.Slot> slots) {
@@ -60,15 +69,33 @@ public final class KernelFunction {
     return mostThreads;
   }
 
+  /** The {@code CUfunction}, unless the program is closed. */
+  public long handle() {
+    return program.lifetime.get(function::handle);
+  }
+
   /** The most blocks of a size that the whole device runs at once. */
   public int residentBlocks(int threads) {
+    return residentBlocks(threads, 0);
+  }
+
+  private int residentBlocks(int threads, int sharedBytes) {
     Residency last = lastResidency;
-    if (last == null || last.threads() != threads) {
-      last =
-          new Residency(threads, program.lifetime.get(() -> function.residentBlocks(threads, 0)));
+    if (last == null || last.threads() != threads || last.sharedBytes() != sharedBytes) {
+      int blocks = program.lifetime.get(() -> function.residentBlocks(threads, sharedBytes));
+      last = new Residency(threads, sharedBytes, blocks);
       lastResidency = last;
     }
     return last.blocks();
+  }
+
+  /** The cooperative launch of the most blocks that fit, in a row along x. */
+  public LaunchConfig largestCooperative(Extent block, int sharedBytes) {
+    LaunchConfig one =
+        LaunchConfig.of(new Extent(1, 1), block).withSharedBytes(sharedBytes).cooperative();
+    program.lifetime.use(() -> prepareFor(one));
+    Extent grid = new Extent(residentBlocks((int) block.elements(), sharedBytes), 1);
+    return LaunchConfig.of(grid, block).withSharedBytes(sharedBytes).cooperative();
   }
 
   /** The grid and block for at least one thread at each position of an extent. */
@@ -90,17 +117,30 @@ public final class KernelFunction {
         Scratch scratch = Scratch.open()) {
       launch.hold(program.lifetime);
       prepareFor(config);
+      if (usesTextureReference && stream.isCapturing()) {
+        // The driver's own refusal would spoil the whole capture.
+        throw new IllegalStateException(
+            "kernel " + name + " cannot be captured: " + DriverFunction.NO_TEXTURE_REFERENCES);
+      }
       int size = expected.bytes();
       long packed = scratch.allocate(size);
-      new Arguments(launch, scratch).pack(name, expected, arguments, packed);
+      new Arguments(launch, scratch, name, cautions).pack(expected, arguments, packed);
       program.references.addTo(launch);
-      if (launch.claimTurn()) {
+      if (program.boundsReport == null && launch.claimTurn()) {
         function.launch(config, stream.rawHandle(), scratch, packed, size);
       } else {
         byte[] saved = new byte[size];
         scratch.buffer(packed, size).get(saved);
-        launch.submit(() -> function.launch(config, stream.rawHandle(), saved));
+        submit(launch, () -> function.launch(config, stream.rawHandle(), saved));
       }
+    }
+  }
+
+  private void submit(Submission launch, Runnable work) {
+    if (program.boundsReport == null || launch.stream().isCapturing()) {
+      launch.submit(work);
+    } else {
+      program.boundsReport.watch(name, launch, work);
     }
   }
 
@@ -118,6 +158,31 @@ public final class KernelFunction {
     }
     if (config.sharedBytes() > sharedBytesAllowed) {
       allowSharedBytes(config.sharedBytes());
+    }
+    if (config.isCooperative()) {
+      requireCooperation(config);
+    }
+  }
+
+  private void requireCooperation(LaunchConfig config) {
+    if (program.context.attribute(DeviceAttribute.COOPERATIVE_LAUNCH) == 0) {
+      throw new UnsupportedOperationException(
+          "kernel %s: the driver offers no cooperative launch on %s"
+              .formatted(name, program.context.info().name()));
+    } else if (signature == null) {
+      // That call takes an address for each parameter, so too few arguments would crash it.
+      throw new UnsupportedOperationException(
+          "kernel %s: a cooperative launch from a cubin needs a driver for CUDA 12.4; load PTX"
+              .formatted(name));
+    }
+    int most = residentBlocks((int) config.block().elements(), config.sharedBytes());
+    if (config.grid().elements() > most) {
+      throw new IllegalArgumentException(
+          ("kernel %s: all %d blocks of a cooperative launch must run at once, but the device fits"
+                  + " %d with %s threads and %d bytes of dynamic shared memory each;"
+                  + " largestCooperativeLaunch gives a grid that fits")
+              .formatted(
+                  name, config.grid().elements(), most, config.block(), config.sharedBytes()));
     }
   }
 

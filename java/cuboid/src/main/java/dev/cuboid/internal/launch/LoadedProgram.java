@@ -3,23 +3,23 @@ package dev.cuboid.internal.launch;
 import dev.cuboid.DriverException;
 import dev.cuboid.internal.compile.Binary;
 import dev.cuboid.internal.driver.Context;
-import dev.cuboid.internal.driver.CopyCalls;
 import dev.cuboid.internal.driver.Driver;
 import dev.cuboid.internal.driver.DriverFunction;
 import dev.cuboid.internal.driver.DriverModule;
 import dev.cuboid.internal.lifetime.Lifetime;
 import dev.cuboid.internal.lifetime.Lifetime.Owner;
 import dev.cuboid.internal.memory.GridView;
-import dev.cuboid.internal.natives.Scratch;
 import dev.cuboid.internal.nvrtc.TooNewCode;
 import dev.cuboid.internal.queue.StreamQueue;
-import dev.cuboid.internal.signature.Field;
+import dev.cuboid.internal.signature.Parameter;
 import dev.cuboid.internal.signature.Signature;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@code Program} is behind its public face: a loaded module, and what is known of it. */
 public final class LoadedProgram {
@@ -27,10 +27,14 @@ public final class LoadedProgram {
   final Lifetime lifetime;
   final References references;
 
+  /** Null unless the program checks the bounds of its views. */
+  final @Nullable BoundsReport boundsReport;
+
   private final DriverModule module;
   private final Binary binary;
   private final Set<LoadedProgram> siblings;
   private final Map<String, KernelFunction> kernels = new ConcurrentHashMap<>();
+  private final Cautions cautions = new Cautions();
 
   /** Joins {@code siblings}, its device's programs, until it is closed. */
   LoadedProgram(Context context, Binary binary, Set<LoadedProgram> siblings) {
@@ -38,9 +42,8 @@ public final class LoadedProgram {
     References bound = new References(context);
     this.context = context;
     this.module = loaded;
-    this.binary =
-        new Binary(
-            new byte[0], binary.log(), binary.kernels(), binary.loweredNames(), binary.variables());
+    this.binary = binary.withoutImage();
+    this.boundsReport = BoundsReport.of(loaded, binary);
     this.siblings = siblings;
     this.references = bound;
     this.lifetime =
@@ -91,43 +94,49 @@ public final class LoadedProgram {
   }
 
   public void setConstant(String name, Object value) {
-    Field scalar = ValueWriter.scalarOf(value);
-    if (scalar == null && !ValueWriter.isStruct(value)) {
-      throw new IllegalArgumentException(
-          "%s takes a number, a record or an array, not a %s"
-              .formatted(name, value.getClass().getSimpleName()));
-    }
-    int size = scalar != null ? scalar.size : ValueWriter.sizeOf(value);
-    try (Scratch scratch = Scratch.open()) {
-      long bytes = scratch.allocate(size);
-      new Variable(name, binary.variables().get(name)).write(value, size, scratch, bytes);
-      inOrder(() -> copyToVariable(name, bytes, size, value.getClass()));
-    }
+    Objects.requireNonNull(value, "value");
+    inOrder(() -> variable(name).set(value));
   }
 
-  private void copyToVariable(String name, long bytes, int size, Class<?> type) {
-    DriverModule.Global global = present(module.global(binary.symbolFor(name)), "variable " + name);
-    long room = global.bytes();
-    if (type.isArray() ? size > room : size != room) {
-      throw new IllegalArgumentException(
-          "%s has %d bytes, but this %s has %d".formatted(name, room, type.getSimpleName(), size));
+  /** The example, if there is one, is of that class and gives the lengths of its arrays. */
+  public Object getVariable(String name, Class<?> type, @Nullable Object example) {
+    StreamQueue defaultStream = StreamQueue.defaultOf(context);
+    if (defaultStream.isThisThreadCapturing()) {
+      throw new IllegalStateException(
+          "this thread is capturing a graph, whose work does not run yet; read %s afterwards"
+              .formatted(name));
     }
-    CopyCalls.copyFromHost(context, bytes, global.address(), size);
+    return lifetime.get(
+        () -> {
+          defaultStream.awaitWork();
+          return variable(name).get(type, example);
+        });
+  }
+
+  private Variable variable(String name) {
+    String symbol = binary.globalSymbol(name);
+    DriverModule.Global memory = present(module.global(symbol), "variable " + name);
+    Parameter type = binary.variables().get(symbol);
+    // By its bare symbol, a variable that the probe has not seen takes any bytes of its size.
+    return new Variable(
+        name, memory, type == null || symbol.equals(name) ? type : type.enforced(), cautions);
   }
 
   public void bindTexture(String name, GridView grid, SamplingRules sampling) {
+    String symbol = binary.globalSymbol(name);
     inOrder(
         () -> {
-          long reference = present(module.textureReference(name), "texture reference " + name);
-          references.bindTexture(name, reference, grid, sampling);
+          long reference = present(module.textureReference(symbol), "texture reference " + name);
+          references.bindTexture(symbol, reference, grid, sampling);
         });
   }
 
   public void bindSurface(String name, GridView grid) {
+    String symbol = binary.globalSymbol(name);
     inOrder(
         () -> {
-          long reference = present(module.surfaceReference(name), "surface reference " + name);
-          references.bindSurface(name, reference, grid);
+          long reference = present(module.surfaceReference(symbol), "surface reference " + name);
+          references.bindSurface(symbol, reference, grid);
         });
   }
 

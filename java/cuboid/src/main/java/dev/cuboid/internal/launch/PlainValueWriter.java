@@ -4,9 +4,9 @@ import dev.cuboid.internal.natives.Scratch;
 import dev.cuboid.internal.signature.Field;
 
 /** Writes values that outlast a launch, and therefore cannot point to objects. */
-public final class PlainValueWriter extends ValueWriter {
+final class PlainValueWriter extends ValueWriter {
 
-  public PlainValueWriter(Scratch scratch) {
+  PlainValueWriter(Scratch scratch) {
     super(scratch);
   }
 

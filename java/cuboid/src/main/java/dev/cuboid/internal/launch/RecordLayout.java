@@ -70,7 +70,8 @@ record RecordLayout(List<Component> components, int alignment) {
   }
 
   /** {@code getter} returns a primitive's bits as a long, so that nothing is boxed. */
-  record Component(String name, @Nullable Field field, boolean isPrimitive, MethodHandle getter) {
+  record Component(
+      String name, Class<?> type, @Nullable Field field, boolean isPrimitive, MethodHandle getter) {
 
     static Component of(RecordComponent component) {
       Class<?> type = component.getType();
@@ -82,7 +83,7 @@ record RecordLayout(List<Component> components, int alignment) {
         MethodHandle getter = asBits(MethodHandles.lookup().unreflect(accessor), type);
         Class<?> result = type.isPrimitive() ? long.class : Object.class;
         getter = MethodHandles.explicitCastArguments(getter, methodType(result, Object.class));
-        return new Component(name, fieldOf(type), type.isPrimitive(), getter);
+        return new Component(name, type, fieldOf(type), type.isPrimitive(), getter);
       } catch (ReflectiveOperationException closed) {
         throw new IllegalArgumentException(
             name + " cannot be read; open its package to the module dev.cuboid", closed);

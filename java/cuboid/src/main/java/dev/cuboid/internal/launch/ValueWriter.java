@@ -7,17 +7,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lays numbers, records and arrays out as C does. What does not fit the room given is counted but
- * not written, so the caller can report its size.
+ * Writes numbers, records and arrays where a {@link Placement} says. What does not fit the room
+ * given is placed but not written, so the caller can report its size.
  */
-public abstract class ValueWriter {
+abstract class ValueWriter {
   protected final Scratch scratch;
 
   private long start;
   private int room;
-  private long end;
-  private List<Field> expected = List.of();
-  private int fieldsWritten;
 
   protected ValueWriter(Scratch scratch) {
     this.scratch = scratch;
@@ -27,7 +24,7 @@ public abstract class ValueWriter {
   protected abstract void writeObject(Object value, Field field, long address);
 
   /** The field that a boxed primitive is, or null for anything else. */
-  public static @Nullable Field scalarOf(@Nullable Object value) {
+  static @Nullable Field scalarOf(@Nullable Object value) {
     if (value instanceof Integer) {
       return Field.INT;
     } else if (value instanceof Float) {
@@ -42,28 +39,34 @@ public abstract class ValueWriter {
     return value instanceof Byte || value instanceof Boolean ? Field.BYTE : null;
   }
 
-  public static boolean isStruct(Object value) {
+  static boolean isStruct(Object value) {
     return value instanceof Record || value.getClass().isArray();
   }
 
   /** The alignment of a record or an array. */
-  public static int alignmentOf(Object struct) {
+  static int alignmentOf(Object struct) {
     return RecordLayout.alignmentOf(struct.getClass(), List.of());
   }
 
   /** The size of a record or an array. */
-  public static int sizeOf(Object struct) {
+  static int sizeOf(Object struct) {
+    Sequence sequence = new Sequence(null);
+    place(struct, sequence);
+    if (sequence.size() > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException("a value of " + sequence.size() + " bytes is over 2 GiB");
+    }
+    return (int) sequence.size();
+  }
+
+  /** Tells a placement of each value of a record or an array, and writes none. */
+  static void place(Object struct, Placement placement) {
     try (Scratch unused = Scratch.open()) {
-      long size = new PlainValueWriter(unused).writeStruct(struct, 0, 0, List.of());
-      if (size > Integer.MAX_VALUE) {
-        throw new IllegalArgumentException("a value of " + size + " bytes is over 2 GiB");
-      }
-      return (int) size;
+      new PlainValueWriter(unused).writeStruct(struct, placement, 0, 0);
     }
   }
 
   /** Writes a boxed primitive, whose field is given. */
-  public final void writeScalar(Object value, Field field, long address) {
+  final void writeScalar(Object value, Field field, long address) {
     long bits;
     if (value instanceof Float number) {
       bits = Float.floatToRawIntBits(number);
@@ -77,117 +80,92 @@ public abstract class ValueWriter {
     store(address, field, bits);
   }
 
-  /**
-   * Writes a record or an array into zeroed memory, and returns its size.
-   *
-   * @param fields what the struct is known to consist of, or empty
-   */
-  public final long writeStruct(Object value, long address, int room, List<Field> fields) {
+  /** Writes a record or an array into zeroed memory. */
+  final void writeStruct(Object value, Placement placement, long address, int room) {
     this.start = address;
     this.room = room;
-    this.end = 0;
-    this.expected = fields;
-    this.fieldsWritten = 0;
-    append(value, null, value.getClass().getSimpleName());
-    if (end == room && fieldsWritten < fields.size()) {
-      throw new IllegalArgumentException(
-          "it has %d values, and the struct %d".formatted(fieldsWritten, fields.size()));
-    }
-    return end;
+    append(value, null, value.getClass().getSimpleName(), placement);
   }
 
-  private void append(@Nullable Object value, @Nullable Field field, String name) {
+  private void append(@Nullable Object value, @Nullable Field field, String name, Placement to) {
     if (value == null) {
       throw new IllegalArgumentException(name + " is null");
     } else if (field != null) {
-      if (advance(field, name)) {
-        writeObject(value, field, start + end - field.size);
+      long offset = to.next(field, false, name);
+      if (fits(offset, field)) {
+        writeObject(value, field, start + offset);
       }
     } else if (value instanceof Record) {
-      appendRecord(value);
+      appendRecord(value, to);
     } else if (value instanceof Object[] values) {
       Field each = RecordLayout.fieldOf(values.getClass().getComponentType());
       for (Object element : values) {
-        append(element, each, name);
+        append(element, each, name, to);
       }
     } else {
-      appendPrimitives(value, name);
+      appendPrimitives(value, name, to);
     }
   }
 
-  private void appendRecord(Object value) {
+  private void appendRecord(Object value, Placement to) {
     RecordLayout layout = RecordLayout.of(value.getClass());
-    align(layout.alignment());
+    to.align(layout.alignment());
     for (Component component : layout.components()) {
       Field field = component.field();
       if (field != null && component.isPrimitive()) {
-        appendBits(field, component.bits(value), component.name());
+        appendBits(field, component.bits(value), component.name(), to);
       } else {
-        append(component.value(value), field, component.name());
+        append(component.value(value), field, component.name(), to);
       }
     }
-    align(layout.alignment());
+    to.align(layout.alignment());
   }
 
-  private void appendPrimitives(Object array, String name) {
+  private void appendPrimitives(Object array, String name, Placement to) {
     if (array instanceof float[] values) {
       for (float value : values) {
-        appendBits(Field.FLOAT, Float.floatToRawIntBits(value), name);
+        appendBits(Field.FLOAT, Float.floatToRawIntBits(value), name, to);
       }
     } else if (array instanceof double[] values) {
       for (double value : values) {
-        appendBits(Field.DOUBLE, Double.doubleToRawLongBits(value), name);
+        appendBits(Field.DOUBLE, Double.doubleToRawLongBits(value), name, to);
       }
     } else if (array instanceof int[] values) {
       for (int value : values) {
-        appendBits(Field.INT, value, name);
+        appendBits(Field.INT, value, name, to);
       }
     } else if (array instanceof long[] values) {
       for (long value : values) {
-        appendBits(Field.LONG, value, name);
+        appendBits(Field.LONG, value, name, to);
       }
     } else if (array instanceof short[] values) {
       for (short value : values) {
-        appendBits(Field.SHORT, value, name);
+        appendBits(Field.SHORT, value, name, to);
       }
     } else if (array instanceof char[] values) {
       for (char value : values) {
-        appendBits(Field.SHORT, value, name);
+        appendBits(Field.SHORT, value, name, to);
       }
     } else if (array instanceof byte[] values) {
       for (byte value : values) {
-        appendBits(Field.BYTE, value, name);
+        appendBits(Field.BYTE, value, name, to);
       }
     } else {
       for (boolean value : (boolean[]) array) {
-        appendBits(Field.BYTE, value ? 1 : 0, name);
+        appendBits(Field.BYTE, value ? 1 : 0, name, to);
       }
     }
   }
 
-  private void appendBits(Field field, long bits, String name) {
-    if (advance(field, name)) {
-      store(start + end - field.size, field, bits);
+  private void appendBits(Field field, long bits, String name, Placement to) {
+    long offset = to.next(field, bits == 0, name);
+    if (fits(offset, field)) {
+      store(start + offset, field, bits);
     }
   }
 
-  /** Moves past one field, and returns whether it fits. */
-  private boolean advance(Field field, String name) {
-    if (fieldsWritten < expected.size()) {
-      Field wanted = expected.get(fieldsWritten++);
-      // A long is the only way to say that a struct's pointer is null.
-      if (wanted != field && !(wanted == Field.POINTER && field == Field.LONG)) {
-        throw new IllegalArgumentException(
-            "%s gives %s where the struct has %s".formatted(name, field, wanted));
-      }
-    }
-    align(field.alignment());
-    end += field.size;
-    return end <= room;
-  }
-
-  private void align(int alignment) {
-    end = (end + alignment - 1) & -alignment;
+  private boolean fits(long offset, Field field) {
+    return offset != Placement.NOWHERE && offset + field.size <= room;
   }
 
   private void store(long address, Field field, long bits) {

@@ -1,7 +1,5 @@
 package dev.cuboid.internal.signature;
 
-import java.util.List;
-
 /**
  * One plain value: an argument, or a field of a struct. signature_probe.cuh counts on the order.
  */
@@ -30,17 +28,6 @@ public enum Field {
 
   static int alignUp(int offset, int alignment) {
     return (offset + alignment - 1) & -alignment;
-  }
-
-  /** The size of a struct of just these fields. */
-  static int sizeOf(List<Field> fields) {
-    int end = 0;
-    int alignment = 1;
-    for (Field field : fields) {
-      end = alignUp(end, field.alignment()) + field.size;
-      alignment = Math.max(alignment, field.alignment());
-    }
-    return alignUp(end, alignment);
   }
 
   @Override

@@ -1,17 +1,18 @@
 package dev.cuboid.internal.signature;
 
-import java.util.List;
+import dev.cuboid.ElementType;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One parameter of a kernel.
+ * One parameter of a kernel, or the type of a variable.
  *
  * @param offset in the bytes of all parameters
- * @param fields those of a struct, with arrays and inner structs flattened; empty if unknown
+ * @param layout that of a struct or of a variable; null if unknown
  */
-public record Parameter(int offset, int size, Kind kind, Element element, List<Field> fields) {
+public record Parameter(int offset, int size, Kind kind, Element element, @Nullable Layout layout) {
 
   public Parameter(int offset, int size, Kind kind) {
-    this(offset, size, kind, Element.ANY, List.of());
+    this(offset, size, kind, Element.ANY, null);
   }
 
   /** The first place for a parameter after one that ends at {@code end}. */
@@ -23,10 +24,26 @@ public record Parameter(int offset, int size, Kind kind, Element element, List<F
     return offset + size;
   }
 
-  /** Adds what the source says. Fields that do not explain the size are a guess, and left out. */
-  public Parameter withType(Kind exact, Element held, List<Field> found) {
-    return new Parameter(
-        offset, size, exact, held, Field.sizeOf(found) == size ? List.copyOf(found) : List.of());
+  public Parameter withType(Kind exact, Element held, @Nullable Layout members) {
+    return new Parameter(offset, size, exact, held, members);
+  }
+
+  /** If only the layout is known, the type that it implies, whose values are checked in full. */
+  public Parameter enforced() {
+    if (kind != Kind.UNKNOWN || layout == null) {
+      return this;
+    }
+    Field only = layout.values() == 1 ? layout.runs().get(0).field() : null;
+    Kind implied =
+        only == null || only.size != size
+            ? Kind.STRUCT
+            : switch (only) {
+              case BYTE, SHORT, INT, LONG -> Kind.INTEGER;
+              case FLOAT, DOUBLE -> Kind.FLOAT;
+              case POINTER -> Kind.POINTER;
+              case VIEW, IMAGE -> Kind.STRUCT;
+            };
+    return withType(implied, element, layout.enforced());
   }
 
   /** Whether a plain value of this sort may be passed, whatever it holds. */
@@ -49,19 +66,46 @@ public record Parameter(int offset, int size, Kind kind, Element element, List<F
         };
   }
 
+  /** Whether this is known to be an integer of four bytes, which takes a long that fits it. */
+  public boolean isInt() {
+    return size == Integer.BYTES && (kind == Kind.INTEGER || kind == Kind.PTX_INTEGER);
+  }
+
+  /** Returns the bits of a long for an {@linkplain #isInt int}, or throws if it is out of range. */
+  public int narrow(long value) {
+    boolean isUnsigned = element.type() == ElementType.UINT32;
+    long least = isUnsigned ? 0 : Integer.MIN_VALUE;
+    long most = least + 0xffff_ffffL;
+    if (value < least || value > most) {
+      throw new IllegalArgumentException(
+          "that does not fit an %s, which holds %d to %d"
+              .formatted(isUnsigned ? "unsigned int" : "int", least, most));
+    }
+    return (int) value;
+  }
+
   public boolean takesStruct() {
     return kind == Kind.STRUCT || kind == Kind.PTX_STRUCT || kind == Kind.UNKNOWN;
+  }
+
+  /** Whether this is a struct whose members are not known to lie side by side. */
+  public boolean mayHavePadding() {
+    return takesStruct()
+        && (layout == null
+            || layout.runs().stream().mapToInt(run -> run.end() - run.offset()).sum() < size);
   }
 
   /** Describes the type for a message. */
   @Override
   public String toString() {
     return switch (kind) {
-      case STRUCT, PTX_STRUCT -> "a struct of " + size + " bytes";
+      case STRUCT, PTX_STRUCT ->
+          "a struct of " + size + " bytes" + (element.name().isEmpty() ? "" : " (" + element + ")");
       case PTX_INTEGER -> size == Long.BYTES ? "a pointer or a long" : integer();
       case INTEGER -> integer();
       case FLOAT -> (size == Float.BYTES ? Field.FLOAT : Field.DOUBLE).toString();
-      case POINTER -> "a " + element + "*";
+      case POINTER ->
+          (element.toString().matches("([aeio]|un|[AEIO]).*") ? "an " : "a ") + element + "*";
       case IMAGE -> Field.IMAGE.toString();
       case PTX_BITS, UNKNOWN -> "a value of " + size + " bytes";
       default -> "a cuboid::" + kind.template + "<" + element + ">";

@@ -9,11 +9,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param symbol its name in the module, which C++ may have mangled
  * @param requiredBlock the only block that it can be launched with, if it says so
+ * @param isOverAligned whether a parameter is aligned to more than 16 bytes. A GPU aligns it within
+ *     a bank of memory in which the parameters do not come first, so only the driver knows the true
+ *     offsets, and those here are good for our own buffer alone.
+ * @param usesTextureReference whether it, or a function that it may call, is known to
  */
-public record Signature(String symbol, List<Parameter> parameters, @Nullable Extent requiredBlock) {
+public record Signature(
+    String symbol,
+    List<Parameter> parameters,
+    @Nullable Extent requiredBlock,
+    boolean isOverAligned,
+    boolean usesTextureReference) {
 
   public Signature {
     parameters = List.copyOf(parameters);
+  }
+
+  public Signature(String symbol, List<Parameter> parameters, @Nullable Extent requiredBlock) {
+    this(symbol, parameters, requiredBlock, false, false);
+  }
+
+  public Signature withParameters(List<Parameter> refined) {
+    return new Signature(symbol, refined, requiredBlock, isOverAligned, usesTextureReference);
   }
 
   /** The size of all parameters, with no padding at the end. */

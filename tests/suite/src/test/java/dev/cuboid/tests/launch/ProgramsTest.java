@@ -1,9 +1,11 @@
 package dev.cuboid.tests.launch;
 
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuLaunchKernel;
 import static dev.cuboid.tests.launch.Fixtures.ONE;
 import static dev.cuboid.tests.launch.Fixtures.SCALE;
 import static dev.cuboid.tests.support.Floats.ramp;
 import static dev.cuboid.tests.support.Refusals.assertRefused;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -25,6 +27,9 @@ import dev.cuboid.emulator.Emulator;
 import dev.cuboid.internal.nvrtc.Architecture;
 import dev.cuboid.internal.nvrtc.CudaCompiler;
 import dev.cuboid.internal.nvrtc.Source;
+import dev.cuboid.jcuda.Interop;
+import dev.cuboid.jcuda.Pointer;
+import dev.cuboid.jcuda.driver.CUfunction;
 import dev.cuboid.jcuda.driver.CUresult;
 import dev.cuboid.junit.CuboidTest;
 import dev.cuboid.tests.support.EmulatorOnly;
@@ -203,7 +208,7 @@ class ProgramsTest {
       assertArrayEquals(new float[] {110, 112, 114}, out.toFloatArray());
     }
     assertRefused(() -> program.setConstant("table", new float[9]), "32 bytes", "36");
-    assertRefused(() -> program.setConstant("at", 1L), "an int", "a long");
+    assertRefused(() -> program.setConstant("at", 1.0), "an int", "a double");
     assertRefused(() -> program.setConstant("at", "one"), "String");
     assertRefused(() -> program.setConstant("absent", 1), "no variable absent");
   }
@@ -233,6 +238,22 @@ class ProgramsTest {
       program.kernel("scale").launch(volume.extent(), volume, volume, 3f);
       assertArrayEquals(ramp(8, 3), volume.toFloatArray());
     }
+  }
+
+  @Test
+  void theRawLayerLaunchesAKernelByItsHandle(Device gpu) {
+    Program program = gpu.compile(SET);
+    Kernel set = program.kernel("set");
+    try (DeviceBuffer out = DeviceBuffer.zeros(gpu, 1);
+        var current = gpu.makeCurrent()) {
+      CUfunction function = Interop.wrap(new CUfunction(), set.handle());
+      Pointer arguments =
+          Pointer.to(Pointer.to(new long[] {out.address()}), Pointer.to(new float[] {4}));
+      ok(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, null, arguments, null));
+      assertEquals(4, out.get(0));
+    }
+    program.close();
+    assertRefused(IllegalStateException.class, set::handle, "Program is closed");
   }
 
   @Test
@@ -278,6 +299,8 @@ class ProgramsTest {
     Emulator.failCall(paramInfoCall, CUresult.CUDA_ERROR_NOT_SUPPORTED);
     Kernel last = program.kernel("last");
     assertEquals(6, result(gpu, last, true, new float[] {5, 6}));
+    assertRefused(
+        UnsupportedOperationException.class, () -> last.largestCooperativeLaunch(ONE), "CUDA 12.4");
   }
 
   @Test

@@ -10,6 +10,8 @@ import dev.cuboid.Array2D;
 import dev.cuboid.Device;
 import dev.cuboid.DeviceBuffer;
 import dev.cuboid.DriverException;
+import dev.cuboid.GpuGraph;
+import dev.cuboid.Kernel;
 import dev.cuboid.Program;
 import dev.cuboid.Sampling;
 import dev.cuboid.Storage;
@@ -29,6 +31,14 @@ class ReferencesTest {
       surface<void, 2> surf;
       extern "C" __global__ void fetch(float* out, float x, float y) { *out = tex2D(tex, x, y); }
       extern "C" __global__ void store(float value) { surf2Dwrite(value, surf, 4, 1); }
+      extern "C" __global__ void plain(float* out) { *out += 5; }
+      namespace inner { texture<float, 2, cudaReadModeElementType> tex; }
+      __device__ __noinline__ float corner() { return tex2D(inner::tex, 1.f, 1.f); }
+      __device__ __noinline__ float further() { return corner() + 1; }
+      __device__ float zero() { return 0; }
+      __device__ float (*choices[])() = {zero, corner};
+      extern "C" __global__ void calling(float* out) { *out = further(); }
+      extern "C" __global__ void choosing(float* out, int i) { *out = choices[i](); }
       """;
 
   @Test
@@ -55,6 +65,48 @@ class ReferencesTest {
       program.bindSurface("surf", array);
       program.kernel("store").launch(ONE, 9f);
       assertArrayEquals(new float[] {0, 1, 2, 9}, array.toFloatArray());
+    }
+  }
+
+  @Test
+  void onlyTheKernelsThatUseATextureReferenceAreKeptOutOfACapture(Device gpu) {
+    Program program = gpu.compile(SOURCE);
+    try (Array2D image = Array2D.of(gpu, ramp(4), 2, 2);
+        DeviceBuffer out = DeviceBuffer.zeros(gpu, 1)) {
+      program.bindTexture("tex", image, Sampling.nearest());
+      program.bindTexture("inner::tex", image, Sampling.nearest());
+      program.kernel("calling").launch(ONE, out);
+      try (GpuGraph graph =
+          gpu.capture(
+              stream -> {
+                assertNotCaptured(program.kernel("fetch").on(stream), out, 0f, 0f);
+                assertNotCaptured(program.kernel("calling").on(stream), out);
+                assertNotCaptured(program.kernel("choosing").on(stream), out, 1);
+                program.kernel("plain").on(stream).launch(ONE, out);
+              })) {
+        graph.launch();
+      }
+      assertEquals(3 + 1 + 5, out.get(0));
+    }
+  }
+
+  private static void assertNotCaptured(Kernel kernel, Object... arguments) {
+    assertRefused(
+        IllegalStateException.class,
+        () -> kernel.launch(ONE, arguments),
+        kernel + " cannot be captured",
+        "texture reference");
+  }
+
+  @Test
+  void aKernelWithASurfaceReferenceIsCaptured(Device gpu) {
+    Program program = gpu.compile(SOURCE);
+    try (Array2D array = Array2D.builder(gpu, 2, 2).withStorage(Storage.CUDA_ARRAY).build()) {
+      program.bindSurface("surf", array);
+      try (GpuGraph graph = gpu.capture(it -> program.kernel("store").on(it).launch(ONE, 9f))) {
+        graph.launch();
+      }
+      assertArrayEquals(new float[] {0, 0, 0, 9}, array.toFloatArray());
     }
   }
 

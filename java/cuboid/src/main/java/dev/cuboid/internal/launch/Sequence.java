@@ -1,0 +1,84 @@
+package dev.cuboid.internal.launch;
+
+import dev.cuboid.internal.signature.Field;
+import dev.cuboid.internal.signature.Layout;
+import dev.cuboid.internal.signature.Layout.Run;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts each value after the one before, aligned to its own size. If the struct's layout is known,
+ * it also notes whether the result suits that: each member must get a value of its kind, and what
+ * falls between the members must be zero.
+ */
+final class Sequence implements Placement {
+  private final @Nullable Members members;
+  private long end;
+  private @Nullable Supplier<String> clash;
+
+  /** For a struct of that layout, or for any number of them in an array. */
+  Sequence(@Nullable Layout layout) {
+    this.members = layout == null ? null : new Members(layout, Long.MAX_VALUE);
+  }
+
+  @Override
+  public long next(Field field, boolean isZero, String name) {
+    align(field.alignment());
+    long offset = end;
+    if (members != null && clash == null) {
+      compare(members, field, isZero, name);
+    }
+    end += field.size;
+    return offset;
+  }
+
+  @Override
+  public void align(int alignment) {
+    end = (end + alignment - 1) & -alignment;
+  }
+
+  private void compare(Members members, Field field, boolean isZero, String name) {
+    long offset = end;
+    Run run = passMembersBefore(members, offset);
+    boolean isPadding = run == null || members.offset() >= offset + field.size;
+    if (clash != null || (isPadding ? isZero : run != null && run.isUntyped())) {
+      return;
+    }
+    if (run != null && members.offset() == offset && run.takes(field)) {
+      members.advance(run);
+    } else {
+      Object there = run == null || isPadding ? "padding" : run.field();
+      clash =
+          () ->
+              "%s gives %s at byte %d, where the struct has %s"
+                  .formatted(name, field, offset, there);
+    }
+  }
+
+  /** Returns the run of the first member that ends after an offset. */
+  private @Nullable Run passMembersBefore(Members members, long offset) {
+    Run run = members.run();
+    for (; run != null && members.offset() + run.field().size <= offset; run = members.run()) {
+      if (!run.isUntyped() && clash == null) {
+        Field skipped = run.field();
+        long at = members.offset();
+        clash = () -> "nothing is given at byte %d, where the struct has %s".formatted(at, skipped);
+      }
+      members.advance(run);
+    }
+    return run;
+  }
+
+  /** The bytes so far. */
+  long size() {
+    return end;
+  }
+
+  /** After the last value: null if the result suits the layout, or else what says why not. */
+  @Nullable Supplier<String> clash() {
+    if (members != null && clash == null) {
+      passMembersBefore(members, end);
+    }
+    return clash;
+  }
+}
