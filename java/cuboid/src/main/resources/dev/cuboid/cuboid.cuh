@@ -248,6 +248,10 @@ struct SurfaceLayered : detail::Sized<CuboidImage> {
   }
 };
 
+}  // namespace cuboid
+
+#if __cplusplus >= 201103L
+namespace cuboid {
 namespace detail {
 
 // Has a Type only for numbers that are whole, since p * 0.5f must not become p * 0.
@@ -322,6 +326,8 @@ CUBOID_SIGN_AND_EQUALITY(3, left.x == right.x && left.y == right.y && left.z == 
 #undef CUBOID_OPERATOR
 #undef CUBOID_OPERATORS
 #undef CUBOID_SIGN_AND_EQUALITY
+#endif
+
 #undef CUBOID_HERE
 #undef CUBOID_CALLER
 #undef CUBOID_SAME_CALLER

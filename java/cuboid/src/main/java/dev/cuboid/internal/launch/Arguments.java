@@ -24,14 +24,23 @@ final class Arguments extends ValueWriter {
   private final String kernel;
   private final Cautions cautions;
 
+  /** The kernel's own: for each parameter, the last flat record that it was given. */
+  private final @Nullable FlatRecord[] records;
+
   /** That of the argument which is being written, counted from 1. */
   private int position;
 
-  Arguments(Submission launch, Scratch scratch, String kernel, Cautions cautions) {
+  Arguments(
+      Submission launch,
+      Scratch scratch,
+      String kernel,
+      Cautions cautions,
+      @Nullable FlatRecord[] records) {
     super(scratch);
     this.launch = launch;
     this.kernel = kernel;
     this.cautions = cautions;
+    this.records = records;
   }
 
   /** For a kernel of which nothing is known: the signature that the arguments suggest. */
@@ -116,19 +125,35 @@ final class Arguments extends ValueWriter {
       Field scalar = scalarOf(argument);
       if (scalar != null && parameter.takes(scalar)) {
         writeScalar(argument, scalar, address);
-      } else if (argument instanceof Long wide && parameter.isInt()) {
-        scratch.putInt(address, parameter.narrow(wide));
       } else {
-        boolean isWhole = scalar != null && scalar != Field.FLOAT && scalar != Field.DOUBLE;
-        throw new IllegalArgumentException(
-            isWhole && parameter.kind() == Kind.INTEGER
-                ? "cast it to Java's type of that size, which serves for an unsigned one too"
-                : null);
+        writeConverted(argument, scalar, parameter, address);
       }
     }
   }
 
+  private void writeConverted(
+      Object argument, @Nullable Field scalar, Parameter parameter, long address) {
+    if (argument instanceof Long wide && parameter.isInt()) {
+      scratch.putInt(address, parameter.narrow(wide));
+      return;
+    }
+    boolean isWhole = scalar != null && scalar != Field.FLOAT && scalar != Field.DOUBLE;
+    throw new IllegalArgumentException(
+        isWhole && parameter.kind() == Kind.INTEGER
+            ? "cast it to Java's type of that size, which serves for an unsigned one too"
+            : null);
+  }
+
   private void writeStruct(Object struct, Parameter parameter, long address) {
+    FlatRecord known = parameter.layout() == null ? null : records[position - 1];
+    if (known != null && known.type == struct.getClass()) {
+      known.write(struct, this, address);
+    } else {
+      checkAndWriteStruct(struct, parameter, address);
+    }
+  }
+
+  private void checkAndWriteStruct(Object struct, Parameter parameter, long address) {
     if (!(struct instanceof Record) && !parameter.takesStruct() && parameter.takes(Field.POINTER)) {
       throw new IllegalArgumentException(
           "kernels cannot reach Java's arrays; use DeviceBuffer.of(device, array)");
@@ -136,9 +161,13 @@ final class Arguments extends ValueWriter {
     require(parameter.takesStruct());
     Layout layout = parameter.layout();
     Members members = layout == null ? null : new Members(layout, 1);
-    if (members != null) {
+    if (layout != null && members != null) {
       writeStruct(struct, members, address, parameter.size());
       if (members.isComplete()) {
+        FlatRecord flat = FlatRecord.of(struct, layout);
+        if (flat != null) {
+          records[position - 1] = flat;
+        }
         return;
       }
       for (int i = 0; i < parameter.size(); i++) {

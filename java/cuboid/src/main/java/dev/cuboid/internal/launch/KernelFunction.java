@@ -31,6 +31,7 @@ public final class KernelFunction {
   // Most launches repeat the one before. Threads may race for these, as they are immutable.
   private @Nullable Covering lastCovering;
   private @Nullable Residency lastResidency;
+  private final @Nullable FlatRecord[] lastRecords;
 
   private record Covering(Extent threads, LaunchConfig config) {}
 
@@ -46,6 +47,7 @@ public final class KernelFunction {
         known != null
             ? known
             : function.parameters().map(slots -> signatureOf(name, slots)).orElse(null);
+    this.lastRecords = new FlatRecord[signature == null ? 0 : signature.parameters().size()];
     this.usesTextureReference = signature != null && signature.usesTextureReference();
     this.function =
         signature == null
@@ -124,7 +126,7 @@ public final class KernelFunction {
       }
       int size = expected.bytes();
       long packed = scratch.allocate(size);
-      new Arguments(launch, scratch, name, cautions).pack(expected, arguments, packed);
+      new Arguments(launch, scratch, name, cautions, lastRecords).pack(expected, arguments, packed);
       program.references.addTo(launch);
       if (program.boundsReport == null && launch.claimTurn()) {
         function.launch(config, stream.rawHandle(), scratch, packed, size);

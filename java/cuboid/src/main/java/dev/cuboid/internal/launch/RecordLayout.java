@@ -13,8 +13,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How a record's components are read, worked out once for each class. */
-record RecordLayout(List<Component> components, int alignment) {
+/**
+ * How a record's components are read, worked out once for each class.
+ *
+ * @param isFlat whether all are primitive
+ */
+record RecordLayout(List<Component> components, int alignment, boolean isFlat) {
   private static final Map<Class<?>, Field> PRIMITIVES =
       Map.of(
           boolean.class, Field.BYTE,
@@ -31,8 +35,10 @@ record RecordLayout(List<Component> components, int alignment) {
         @Override
         protected RecordLayout computeValue(Class<?> type) {
           int alignment = alignmentOf(type, List.of());
+          List<Component> components =
+              Arrays.stream(type.getRecordComponents()).map(Component::of).toList();
           return new RecordLayout(
-              Arrays.stream(type.getRecordComponents()).map(Component::of).toList(), alignment);
+              components, alignment, components.stream().allMatch(Component::isPrimitive));
         }
       };
 

@@ -168,7 +168,7 @@ abstract class ValueWriter {
     return offset != Placement.NOWHERE && offset + field.size <= room;
   }
 
-  private void store(long address, Field field, long bits) {
+  final void store(long address, Field field, long bits) {
     switch (field.size) {
       case Byte.BYTES -> scratch.putByte(address, (byte) bits);
       case Short.BYTES -> scratch.putShort(address, (short) bits);

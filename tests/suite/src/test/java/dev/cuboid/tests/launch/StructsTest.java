@@ -111,6 +111,18 @@ class StructsTest {
   }
 
   @Test
+  void aKernelTakesSeveralClassesOfRecordInTurn() {
+    record Flat(int n, float x, float y, double d) {}
+    record Swapped(float x, int n, float y, double d) {}
+    for (int round = 0; round < 2; round++) {
+      assertArrives("mixed", new Flat(1, 2, 3, 4));
+      assertArrives("mixed", new Flat(1, 2, 3, 4));
+      assertArrives("mixed", new Padded(1, 0, 2, 3, 4));
+      assertRefused(() -> launch("mixed", new Swapped(2, 1, 3, 4)), "Swapped.x");
+    }
+  }
+
+  @Test
   void viewsAndPointersGoToTheirMembers() {
     record Objects(byte n, Array2D image, DeviceBuffer list, Float2 v) {}
     try (Array2D image = Array2D.of(gpu, new float[] {0, 2}, 2, 1);

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.cuboid.CompileException;
 import dev.cuboid.Device;
+import dev.cuboid.KernelSource;
 import dev.cuboid.junit.CuboidTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -64,6 +65,12 @@ class IntVectorsTest {
             0,
             0);
     assertEquals("", log);
+  }
+
+  @Test
+  void theHeaderStillCompilesAsOldCpp(Device gpu) {
+    String text = "extern \"C\" __global__ void get(double* out, int two) { *out = two; }";
+    assertGives(gpu, KernelSource.of(HEADER + text).withOptions("-std=c++03"), 2);
   }
 
   /** Each gives 1, 1, 1, which Cuboid's operators would not. */

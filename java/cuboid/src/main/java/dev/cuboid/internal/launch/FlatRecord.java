@@ -1,0 +1,42 @@
+package dev.cuboid.internal.launch;
+
+import dev.cuboid.internal.launch.RecordLayout.Component;
+import dev.cuboid.internal.signature.Field;
+import dev.cuboid.internal.signature.Layout;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the components of a record that holds only numbers go in one struct. Its class alone
+ * decides that, so a kernel keeps this, and later launches need not check each value again.
+ */
+final class FlatRecord {
+  final Class<?> type;
+  private final Component[] components;
+  private final Field[] fields;
+  private final long[] offsets;
+
+  private FlatRecord(Class<?> type, Layout layout) {
+    this.type = type;
+    this.components = RecordLayout.of(type).components().toArray(Component[]::new);
+    this.fields = new Field[components.length];
+    this.offsets = new long[components.length];
+    Members members = new Members(layout, 1);
+    for (int i = 0; i < components.length; i++) {
+      fields[i] = Objects.requireNonNull(components[i].field());
+      offsets[i] = members.next(fields[i], false, components[i].name());
+    }
+  }
+
+  /** For a value that is known to give the struct's members. Null if it is no such record. */
+  static @Nullable FlatRecord of(Object struct, Layout layout) {
+    boolean isFlat = struct instanceof Record && RecordLayout.of(struct.getClass()).isFlat();
+    return isFlat ? new FlatRecord(struct.getClass(), layout) : null;
+  }
+
+  void write(Object record, ValueWriter writer, long address) {
+    for (int i = 0; i < components.length; i++) {
+      writer.store(address + offsets[i], fields[i], components[i].bits(record));
+    }
+  }
+}
