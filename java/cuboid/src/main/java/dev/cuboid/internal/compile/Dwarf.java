@@ -180,7 +180,7 @@ final class Dwarf {
     while (bytes.get() != 0) {
       length++;
     }
-    return new String(bytes.array(), start, length, UTF_8);
+    return UTF_8.decode(bytes.slice(start, length)).toString();
   }
 
   /** LEB128: seven bits in each byte, lowest first, whose top bit says that another follows. */
