@@ -13,8 +13,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How a record's components are read, worked out once for each class. */
-record RecordLayout(List<Component> components, int alignment) {
+/**
+ * How a record's components are read, worked out once for each class.
+ *
+ * @param isFlat whether all are primitive
+ */
+record RecordLayout(List<Component> components, int alignment, boolean isFlat) {
   private static final Map<Class<?>, Field> PRIMITIVES =
       Map.of(
           boolean.class, Field.BYTE,
@@ -31,8 +35,10 @@ record RecordLayout(List<Component> components, int alignment) {
         @Override
         protected RecordLayout computeValue(Class<?> type) {
           int alignment = alignmentOf(type, List.of());
+          List<Component> components =
+              Arrays.stream(type.getRecordComponents()).map(Component::of).toList();
           return new RecordLayout(
-              Arrays.stream(type.getRecordComponents()).map(Component::of).toList(), alignment);
+              components, alignment, components.stream().allMatch(Component::isPrimitive));
         }
       };
 
@@ -70,7 +76,8 @@ record RecordLayout(List<Component> components, int alignment) {
   }
 
   /** {@code getter} returns a primitive's bits as a long, so that nothing is boxed. */
-  record Component(String name, @Nullable Field field, boolean isPrimitive, MethodHandle getter) {
+  record Component(
+      String name, Class<?> type, @Nullable Field field, boolean isPrimitive, MethodHandle getter) {
 
     static Component of(RecordComponent component) {
       Class<?> type = component.getType();
@@ -82,7 +89,7 @@ record RecordLayout(List<Component> components, int alignment) {
         MethodHandle getter = asBits(MethodHandles.lookup().unreflect(accessor), type);
         Class<?> result = type.isPrimitive() ? long.class : Object.class;
         getter = MethodHandles.explicitCastArguments(getter, methodType(result, Object.class));
-        return new Component(name, fieldOf(type), type.isPrimitive(), getter);
+        return new Component(name, type, fieldOf(type), type.isPrimitive(), getter);
       } catch (ReflectiveOperationException closed) {
         throw new IllegalArgumentException(
             name + " cannot be read; open its package to the module dev.cuboid", closed);
