@@ -66,6 +66,10 @@ final class CompileKernels {
         Architecture architecture = Architecture.ptx(Integer.parseInt(fields.get(2)));
         String ptx =
             CudaCompiler.compile(Source.read(source).withOptions(options), architecture).ptx();
+        if (ptx.contains("__local_depot")) {
+          throw new IllegalStateException(
+              source + " keeps an array in local memory, which is slow. Index it with constants.");
+        }
         Files.writeString(target, stamp + ptx);
       }
       return target;

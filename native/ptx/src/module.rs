@@ -31,7 +31,7 @@ pub struct Kernel {
     /// The limit that `__launch_bounds__` sets.
     pub max_threads: Option<u32>,
     pub required_block: Option<[u32; 3]>,
-    pub uses_texture_reference: bool,
+    pub uses_image_reference: bool,
     /// Whether it may call `malloc` or `free`.
     pub uses_heap: bool,
 }

@@ -78,10 +78,10 @@ fn submit(
         let detail = "the kernel and the stream belong to different contexts";
         return Err(Error::new(CUDA_ERROR_INVALID_HANDLE, detail));
     }
-    if target.capturing && launch.kernel().uses_texture_reference {
+    if target.capturing && launch.kernel().uses_image_reference {
         let name = &launch.kernel().name;
         let detail = format!(
-            "{name} uses a texture reference, so it cannot be captured. Use a texture object"
+            "{name} uses a texture or surface reference, so it cannot be captured. Use an object"
         );
         let code = driver
             .spoil_capture(target, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED)

@@ -141,11 +141,10 @@ impl<'a> Builder<'a, '_> {
                 self.linker.address_taken.insert(index);
                 self.constant(FUNCTION_POINTER_BASE + index as u64)
             }
-            Symbol::TextureReference(index) => {
-                self.uses.texture_reference = true;
+            Symbol::ImageReference(index) => {
+                self.uses.image_reference = true;
                 self.constant(Handle::Reference(index).to_bits())
             }
-            Symbol::SurfaceReference(index) => self.constant(Handle::Reference(index).to_bits()),
         })
     }
 

@@ -23,7 +23,7 @@ pub struct Uses {
     pub shared: BTreeSet<usize>,
     pub callees: BTreeSet<usize>,
     pub calls_through_pointer: bool,
-    pub texture_reference: bool,
+    pub image_reference: bool,
     pub heap: bool,
 }
 

@@ -110,10 +110,10 @@ impl<'a> Linker<'a> {
         let name = declaration.name.to_owned();
         Ok(match declaration.storage {
             Storage::Texture => {
-                Symbol::TextureReference(append(&mut module.texture_references, name))
+                Symbol::ImageReference(append(&mut module.texture_references, name))
             }
             Storage::Surface => {
-                Symbol::SurfaceReference(append(&mut module.surface_references, name))
+                Symbol::ImageReference(append(&mut module.surface_references, name))
             }
             Storage::Shared if declaration.linkage == Linkage::Extern => {
                 self.dynamic_shared_align = self.dynamic_shared_align.max(declaration.align);
@@ -240,7 +240,7 @@ impl<'a> Linker<'a> {
             registers: function.registers.clamp(8, 255),
             max_threads: source.max_block.map(threads),
             required_block: source.required_block,
-            uses_texture_reference: reachable.iter().any(|it| it.texture_reference),
+            uses_image_reference: reachable.iter().any(|it| it.image_reference),
             uses_heap: reachable.iter().any(|it| it.heap),
         });
         let align = self.dynamic_shared_align.max(16);

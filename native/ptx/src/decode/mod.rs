@@ -34,6 +34,6 @@ enum Symbol {
     Frame(crate::Parameter),
     KernelParameter(usize),
     Function(usize),
-    TextureReference(usize),
-    SurfaceReference(usize),
+    /// A texture or surface reference.
+    ImageReference(usize),
 }

@@ -1,7 +1,7 @@
 // Moves values between a grid of several channels and one grid for each channel, as bits.
 //
-// A thread takes neighbouring values of the interleaved grid a warp apart, so that every access of a
-// warp is to whole stretches of rows.
+// A thread takes neighbouring values of the interleaved grid a warp apart, so that every access of
+// a warp is to whole stretches of rows.
 
 #include "runs.cuh"
 
@@ -24,7 +24,9 @@ __device__ __forceinline__ void move_run(const CuboidView& whole, const Planes& 
     Address plane = row_of(planes.views[0], y, z);
 #pragma unroll
     for (int channel = 1; channel < MOST_CHANNELS; channel++) {
-      if (channel < channels && value % channels == channel) plane = row_of(planes.views[channel], y, z);
+      if (channel < channels && value % channels == channel) {
+        plane = row_of(planes.views[channel], y, z);
+      }
     }
     Word* interleaved = &at<Word>(row_of(whole, y, z)) + value;
     Word* separate = &at<Word>(plane) + value / channels;

@@ -1,13 +1,14 @@
 // A convolution along one axis, of any radius, with arithmetic in REAL.
 //
-// The grid is seen as lines along that axis, which are cut into segments. A block brings 32 segments
-// into shared memory, with the inputs that a chunk of the taps needs around them. Each thread then
-// computes a run of neighbouring outputs in one segment, which share their inputs in registers: a
-// group of taps costs it one load for every 64 multiplications.
+// The grid is seen as lines along that axis, which are cut into segments. A block brings 32
+// segments into shared memory, with the inputs that a chunk of the taps needs around them. Each
+// thread then computes a run of neighbouring outputs in one segment, which share their inputs in
+// registers: a group of taps costs it one load for every 64 multiplications.
 //
 // Its sums are those of convolve_fused.cu, from zero and by ascending taps, with one addition. A
-// float sum of thousands of terms would lose the small ones, so after every FLUSH taps the sum moves
-// into a total, and the part that the total cannot hold stays behind. Taps.applyTo does the same.
+// float sum of thousands of terms would lose the small ones, so after every FLUSH taps the sum
+// moves into a total, and the part that the total cannot hold stays behind. Taps.applyTo does the
+// same.
 //
 //! variant REAL: float, double
 
@@ -20,7 +21,7 @@ constexpr int FLUSH = 64;          //! java
 constexpr int WEIGHTS_A_LAUNCH = 256;  //! java
 
 constexpr int RUN = RUN_BYTES / sizeof(REAL);  // a thread's outputs, and the taps of a group
-constexpr int SEGMENT = RUN * WARPS;           // a block's outputs in a line, and the taps of a chunk
+constexpr int SEGMENT = RUN * WARPS;  // a block's outputs in a line, and the taps of a chunk
 constexpr int VECTOR = 16 / sizeof(REAL);
 constexpr int SHARE = WARP / WARPS;  // the values that a thread loads of each 32 x 32
 constexpr int BATCH = 6;  // the most squares whose loads are in flight together
@@ -39,7 +40,9 @@ struct Weights {
 
 // Weights arrive as arguments because a graph can capture those, but not an upload.
 extern "C" __global__ void store_weights(CuboidView weights, const Weights given) {
-  if (threadIdx.x < weights.width) (&at<REAL>(weights.data))[threadIdx.x] = given.values[threadIdx.x];
+  if (threadIdx.x < weights.width) {
+    (&at<REAL>(weights.data))[threadIdx.x] = given.values[threadIdx.x];
+  }
 }
 
 // The bytes between neighbours along the axis, and between lines along the other two axes, u and v.
@@ -97,7 +100,9 @@ struct Loader {
       values[i] = widen<REAL>(raw[i]);
       if (ALONG_X) tile[threadIdx.y * SHARE + i][square * WARP + threadIdx.x] = values[i];
     }
-    if (!ALONG_X) copy_vectors<SHARE>(values, &tile[threadIdx.x][square * WARP + threadIdx.y * SHARE]);
+    if (!ALONG_X) {
+      copy_vectors<SHARE>(values, &tile[threadIdx.x][square * WARP + threadIdx.y * SHARE]);
+    }
   }
 
   // For squares that lie wholly inside their lines. The loads of a batch are in flight together.
@@ -108,8 +113,9 @@ struct Loader {
       T raw[BATCH][SHARE];
 #pragma unroll
       for (int i = 0; i < SHARE; i++) {
-        Address address = ALONG_X ? lines[i] + (unsigned)(places[i] + first * WARP) * step
-                                  : lines[0] + (unsigned)(places[0] + first * WARP) * step + i * step;
+        Address address = ALONG_X
+                              ? lines[i] + (unsigned)(places[i] + first * WARP) * step
+                              : lines[0] + (unsigned)(places[0] + first * WARP) * step + i * step;
 #pragma unroll
         for (int j = 0; j < BATCH; j++, address += WARP * step) {
           raw[j][i] = j == 0 || (j < batch && first + j < end) ? at<T>(address) : T();
@@ -123,7 +129,8 @@ struct Loader {
   }
 
   template <class T>
-  __device__ __forceinline__ void load_at_edge(int square, int length, int rule, REAL outside) const {
+  __device__ __forceinline__ void load_at_edge(int square, int length, int rule,
+                                               REAL outside) const {
     int indices[SHARE];
     REAL values[SHARE];
 #pragma unroll
@@ -169,8 +176,9 @@ __device__ __forceinline__ void flush(REAL (&sums)[RUN], REAL (&totals)[RUN]) {
 }
 
 // Adds the `count` taps of one chunk, whose inputs for this thread start at `inputs`.
-__device__ __forceinline__ void add_chunk(REAL (&sums)[RUN], REAL (&totals)[RUN], const REAL* inputs,
-                                          const REAL* weights, int count, bool is_long) {
+__device__ __forceinline__ void add_chunk(REAL (&sums)[RUN], REAL (&totals)[RUN],
+                                          const REAL* inputs, const REAL* weights, int count,
+                                          bool is_long) {
   __align__(16) REAL window[2 * RUN];
   int tap = 0;
 #pragma unroll 1
@@ -217,8 +225,9 @@ __device__ __forceinline__ void write_sums(const REAL (&sums)[RUN], Tile& tile, 
 }
 
 // The segment of this thread's lane. Past the last one, it reads a neighbour's and writes nothing.
-__device__ __forceinline__ Segment own_segment(Address source, const Steps& in_steps, Address target,
-                                               const Steps& out_steps, const Lines& lines) {
+__device__ __forceinline__ Segment own_segment(Address source, const Steps& in_steps,
+                                               Address target, const Steps& out_steps,
+                                               const Lines& lines) {
   Address number = (Address)blockIdx.x * WARP + threadIdx.x;
   unsigned segments = (lines.length + SEGMENT - 1) / SEGMENT;
   Address rest = number / (unsigned)lines.u_slots;
@@ -290,16 +299,20 @@ __device__ __forceinline__ void convolve(int in_type, int out_type, bool is_long
 
 // Along x, u and v are y and z, and blockIdx.y counts channels.
 extern "C" __global__ void __launch_bounds__(WARP * WARPS, RESIDENT_BLOCKS)
-    convolve_rows(Baked in_type, Baked out_type, BakedFlag is_long, Baked channels, CuboidView in, Steps in_steps, CuboidView out,
-                  Steps out_steps, Lines lines, CuboidView weights, int rule, double outside) {
+    convolve_rows(Baked in_type, Baked out_type, BakedFlag is_long, Baked channels, CuboidView in,
+                  Steps in_steps, CuboidView out, Steps out_steps, Lines lines, CuboidView weights,
+                  int rule, double outside) {
   in_steps.along = channels * bytes_of(in_type);
   out_steps.along = channels * bytes_of(out_type);
-  convolve<true>(in_type, out_type, is_long, in, in_steps, out, out_steps, lines, weights, rule, outside);
+  convolve<true>(in_type, out_type, is_long, in, in_steps, out, out_steps, lines, weights, rule,
+                 outside);
 }
 
 // Along y or z, u counts the values of a row, with every channel.
 extern "C" __global__ void __launch_bounds__(WARP * WARPS, RESIDENT_BLOCKS)
-    convolve_columns(Baked in_type, Baked out_type, BakedFlag is_long, CuboidView in, Steps in_steps, CuboidView out,
-                     Steps out_steps, Lines lines, CuboidView weights, int rule, double outside) {
-  convolve<false>(in_type, out_type, is_long, in, in_steps, out, out_steps, lines, weights, rule, outside);
+    convolve_columns(Baked in_type, Baked out_type, BakedFlag is_long, CuboidView in,
+                     Steps in_steps, CuboidView out, Steps out_steps, Lines lines,
+                     CuboidView weights, int rule, double outside) {
+  convolve<false>(in_type, out_type, is_long, in, in_steps, out, out_steps, lines, weights, rule,
+                  outside);
 }

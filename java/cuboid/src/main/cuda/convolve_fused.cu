@@ -4,8 +4,8 @@
 // adds the result to running sums in registers, one for each output slice that it contributes to.
 // Every sum starts at zero and takes its taps in ascending order, wherever it lies.
 //
-// RADIUS is the largest radius served along x and y, which sets the size of the tile's halo. Z_RADIUS
-// is the largest along z, which sets the number of running sums.
+// RADIUS is the largest radius served along x and y, which sets the size of the tile's halo.
+// Z_RADIUS is the largest along z, which sets the number of running sums.
 //
 //! variant RADIUS: 4, 8, 12, 16
 //! variant Z_RADIUS: 4, 10, 16
@@ -23,7 +23,9 @@ constexpr int Z_TAPS = 2 * Z_RADIUS + 1;
 constexpr int SPAN = TILE + 2 * RADIUS;  // a side of the tile with its halo
 
 // As many as the registers allow, which is what hides the barriers.
-constexpr int RESIDENT_BLOCKS = RADIUS + Z_RADIUS <= 8 ? 3 : Z_RADIUS <= 10 && RADIUS + Z_RADIUS <= 22 ? 2 : 1;
+constexpr int RESIDENT_BLOCKS = RADIUS + Z_RADIUS <= 8                      ? 3
+                                : Z_RADIUS <= 10 && RADIUS + Z_RADIUS <= 22 ? 2
+                                                                            : 1;
 
 constexpr int LOADERS = 16;  // the threads load as a square with this side
 constexpr int LOADS = (SPAN + LOADERS - 1) / LOADERS;
@@ -63,7 +65,8 @@ struct Loader {
   unsigned outside_xy = 0;  // a bit for each of the values
   unsigned outside_now;
 
-  // As they are stored. Converting a value at once would wait for it, while the slice before is due.
+  // As they are stored. Converting a value at once would wait for it, while the slice before is
+  // due.
   unsigned bits[LOADS][LOADS];
 
   __device__ Loader(const CuboidView& in, int2 corner, int3 radius, int rule) {
@@ -118,7 +121,9 @@ struct Loader {
   }
 
   __device__ __forceinline__ void publish(float (*raw)[RAW_PITCH], int type, float outside) const {
-    auto cell = [&](int j, int i) -> float& { return raw[row + j * LOADERS][column + i * LOADERS]; };
+    auto cell = [&](int j, int i) -> float& {
+      return raw[row + j * LOADERS][column + i * LOADERS];
+    };
     with_type<float>(type, [&](auto tag) {
       for_each_value([&](int j, int i) { cell(j, i) = widen<float>(from_bits(bits[j][i], tag)); });
     });

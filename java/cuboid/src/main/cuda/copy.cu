@@ -40,7 +40,9 @@ __device__ __forceinline__ void copy_words(Address from, Address to, int bytes) 
   constexpr int MOST = PIECE / sizeof(Word);
   Word words[MOST];
 #pragma unroll
-  for (int i = 0; i < MOST; i++) words[i] = i * (int)sizeof(Word) < bytes ? (&at<Word>(from))[i] : 0;
+  for (int i = 0; i < MOST; i++) {
+    words[i] = i * (int)sizeof(Word) < bytes ? (&at<Word>(from))[i] : 0;
+  }
 #pragma unroll
   for (int i = 0; i < MOST; i++) {
     if (i * (int)sizeof(Word) < bytes) (&at<Word>(to))[i] = words[i];
@@ -91,8 +93,8 @@ extern "C" __global__ void __launch_bounds__(THREADS)
   second.write();
 }
 
-// Zeroes the first pieces of each row. The driver's memset of rows takes a twentieth longer than its
-// flat one, and half as long again if the rows do not end on a cache line.
+// Zeroes the first pieces of each row. The driver's memset of rows takes a twentieth longer than
+// its flat one, and half as long again if the rows do not end on a cache line.
 extern "C" __global__ void __launch_bounds__(THREADS)
     zero_rows(Address first, Address pitch, unsigned pieces_per_row, unsigned piece_count) {
 #pragma unroll

@@ -1,7 +1,8 @@
-// Positions for resampling in float arithmetic: fixed-point numbers with 32 bits of fraction. Floats
-// would be too coarse for a large volume, and doubles are slow on most GPUs.
+// Positions for resampling in float arithmetic: fixed-point numbers with 32 bits of fraction.
+// Floats would be too coarse for a large volume, and doubles are slow on most GPUs.
 //
-// To get the nearest element, the caller adds a half to the positions, and they lose their fraction.
+// To get the nearest element, the caller adds a half to the positions, and they lose their
+// fraction.
 
 #pragma once
 

@@ -24,7 +24,8 @@ struct Carefully {
   }
 };
 
-// Calls emit(i, sample(i, mix)) for each i below COUNT, with all the samples' loads in flight together.
+// Calls emit(i, sample(i, mix)) for each i below COUNT, with all the samples' loads in flight
+// together.
 template <int COUNT, class Sample, class Emit>
 __device__ __forceinline__ void sample_each(Sample sample, Emit emit) {
   decltype(sample(0, Quickly())) values[COUNT], sum = 0;
@@ -70,8 +71,9 @@ __device__ __forceinline__ Real mix_square(Between<Real> u, Between<Real> v, Mix
 
 // Interpolates anywhere, inside or not, between values of a type.
 template <class Real, class Mix>
-__device__ __forceinline__ Real interpolate(const CuboidView& in, int type, Between<Real> x, Between<Real> y,
-                                            Between<Real> z, int rule, Real outside, Mix mix) {
+__device__ __forceinline__ Real interpolate(const CuboidView& in, int type, Between<Real> x,
+                                            Between<Real> y, Between<Real> z, int rule,
+                                            Real outside, Mix mix) {
   Neighbours xs(x, in.width, rule), ys(y, in.height, rule), zs(z, in.depth, rule);
   return mix_square(y, z, mix, [&](int j, int k) {
     Address row = row_of(in, ys.index[j], zs.index[k]);

@@ -45,7 +45,7 @@ __device__ __forceinline__ void move_tile(Address from, Steps in, Address to, St
 }
 
 // blockIdx.x counts tiles, and blockIdx.y positions along w.
-extern "C" __global__ void __launch_bounds__(TILE * WARPS, 12)
+extern "C" __global__ void __launch_bounds__(TILE * WARPS, 8)
     permute(Baked element_bytes, BakedFlag turns, CuboidView in, Steps in_steps, CuboidView out,
             Steps out_steps, int v_size, int w_size) {
   __shared__ long long shared[TILE * (TILE + 1)];

@@ -4,12 +4,12 @@
 
 #include "reduction.cuh"
 
-// The part of a row that one warp takes at a time: this many values, or for a type of less than four
-// bytes as many as fill the same room.
+// The part of a row that one warp takes at a time: this many values, or for a type of less than
+// four bytes as many as fill the same room.
 constexpr int SEGMENT = 768;  //! java
 
 // The vectors of 16 bytes that a thread has in flight.
-constexpr int VECTORS = 3;  //! java
+constexpr int VECTORS = 6;  //! java
 
 // The type of a word that has the order of the integer of type T in its top bits.
 template <class T> struct OrderedBy;
@@ -39,8 +39,8 @@ __device__ __forceinline__ void unpack(uint4 vector, Add add) {
   }
 }
 
-// Single bytes and halves would leave too few bytes in flight to keep the memory busy. So this reads
-// the aligned middle of a segment 16 bytes at a time, and only its two ends value by value.
+// Single bytes and halves would leave too few bytes in flight to keep the memory busy. So this
+// reads the aligned middle of a segment 16 bytes at a time, and only its two ends value by value.
 template <class T>
 __device__ __forceinline__ TotalOf<T> accumulate_packed(TotalOf<T> total, Address first, int count,
                                                         int lanes) {
@@ -49,7 +49,9 @@ __device__ __forceinline__ TotalOf<T> accumulate_packed(TotalOf<T> total, Addres
   int head = min((int)((unsigned)-first % sizeof(uint4) / sizeof(T)), count);
   int vectors = (unsigned)(count - head) / PACKED;
   int loose_count = count - vectors * PACKED;
-  auto loose = [&](int i) { return read_once((&at<T>(first))[i < head ? i : i + vectors * PACKED]); };
+  auto loose = [&](int i) {
+    return read_once((&at<T>(first))[i < head ? i : i + vectors * PACKED]);
+  };
   const uint4* middle = &at<uint4>(first + head * sizeof(T));
 
   Partial partial = REDUCTION<T>::identity();
@@ -91,8 +93,9 @@ extern "C" __global__ void __launch_bounds__(WARP * WARPS, 5)
         if constexpr (IS_NARROW && REDUCTION<T>::ANY_ORDER) {
           total = accumulate_packed<T>(total, first, count, lanes);
         } else {
-          total = accumulate<T, SEGMENT / WARP>(total, first + threadIdx.x * sizeof(T),
-                                                WARP * sizeof(T), share_of(count, threadIdx.x, WARP));
+          total =
+              accumulate<T, SEGMENT / WARP>(total, first + threadIdx.x * sizeof(T),
+                                            WARP * sizeof(T), share_of(count, threadIdx.x, WARP));
         }
       }
     });

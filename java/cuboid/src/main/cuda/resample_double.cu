@@ -6,8 +6,9 @@ struct Matrix {
   double rows[3][4];
 };
 
-extern "C" __global__ void resample(Baked in_type, Baked out_type, BakedFlag is_linear, CuboidView in,
-                                    CuboidView out, Matrix matrix, int rule, double outside) {
+extern "C" __global__ void resample(Baked in_type, Baked out_type, BakedFlag is_linear,
+                                    CuboidView in, CuboidView out, Matrix matrix, int rule,
+                                    double outside) {
   int channels = in.element_bytes / bytes_of(in_type);
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   if (x >= out.width) return;
@@ -31,7 +32,9 @@ extern "C" __global__ void resample(Baked in_type, Baked out_type, BakedFlag is_
     for (int channel = 0; channel < channels; channel++) {
       if (is_linear) {
         sample_each<1>(
-            [&](int, auto mix) { return interpolate(source, in_type, u, v, w, rule, outside, mix); },
+            [&](int, auto mix) {
+              return interpolate(source, in_type, u, v, w, rule, outside, mix);
+            },
             [&](int, double value) { store(target, out_type, value); });
       } else if ((nearest.x | nearest.y | nearest.z) >= 0) {
         Address row = row_of(source, nearest.y, nearest.z);

@@ -3,13 +3,15 @@
 
 #include "fixed_point.cuh"
 
-constexpr int RUN = 4;     //! java
-constexpr int ROW_RUN = 8;  //! java
-constexpr int PLANES = 8;  //! java
+constexpr int THREADS = 128;  //! java
 constexpr int PATCH_LANES = 16;  //! java
 
-// One thread's outputs in one row: RUN of them, LANES apart, so that their loads overlap.
-template <int LANES>
+// The outputs of one thread, in resample_patches, resample_rows and resample_planes.
+constexpr int RUN = 4;  //! java
+constexpr int ROW_RUN = 8;  //! java
+constexpr int PLANES = 8;  //! java
+
+// One thread's outputs in one row: RUN of them, PATCH_LANES apart, so that their loads overlap.
 struct Run {
   Address target;
   int out_type, x, count;
@@ -19,15 +21,16 @@ struct Run {
   template <class Body>
   static __device__ __forceinline__ void for_each(const CuboidView& out, int out_type,
                                                   const Matrix& matrix, bool is_linear, Body body) {
-    int x = blockIdx.x * (LANES * RUN) + threadIdx.x;
+    int x = blockIdx.x * (PATCH_LANES * RUN) + threadIdx.x;
     if (x >= out.width) return;
-    int count = min(RUN, (out.width - x + LANES - 1) / LANES);
+    int count = min(RUN, (out.width - x + PATCH_LANES - 1) / PATCH_LANES);
     for_each_row(out.height, out.depth, [&](int y, int z) {
-      Run run = {row_of(out, y, z) + (Address)x * bytes_of(out_type), out_type, x, count, is_linear};
+      Run run = {row_of(out, y, z) + (Address)x * bytes_of(out_type), out_type, x, count,
+                 is_linear};
 #pragma unroll
       for (int axis = 0; axis < 3; axis++) {
         run.starts[axis] = matrix.along(axis, x, y, z);
-        run.steps[axis] = matrix.rows[axis][0] * LANES;
+        run.steps[axis] = matrix.rows[axis][0] * PATCH_LANES;
       }
       body(run);
     });
@@ -40,11 +43,12 @@ struct Run {
 
   __device__ bool stays_inside(int axis, int size) const {
     Address last = is_linear ? (size - 1) * ONE : size * ONE - 1;
-    return (Address)starts[axis] <= last && (Address)(starts[axis] + (RUN - 1) * steps[axis]) <= last;
+    return (Address)starts[axis] <= last &&
+           (Address)(starts[axis] + (RUN - 1) * steps[axis]) <= last;
   }
 
   __device__ __forceinline__ void emit(int i, float value) const {
-    if (i < count) store(target + i * LANES * bytes_of(out_type), out_type, value);
+    if (i < count) store(target + i * PATCH_LANES * bytes_of(out_type), out_type, value);
   }
 
   // Stores sample(i, mix) for each i, all of which may be sampled even past the end of the row.
@@ -71,18 +75,19 @@ __device__ __forceinline__ float sample_inside(const CuboidView& in, int in_type
 extern "C" __global__ void resample_patches(Baked in_type, Baked out_type, BakedFlag is_linear,
                                             Baked rule, CuboidView in, CuboidView out,
                                             Matrix matrix, float outside) {
-  Run<PATCH_LANES>::for_each(out, out_type, matrix, is_linear, [&](const auto& run) {
+  Run::for_each(out, out_type, matrix, is_linear, [&](const auto& run) {
     if (run.stays_inside(0, in.width) && run.stays_inside(1, in.height) &&
         run.stays_inside(2, in.depth)) {
       run.fill([&](int i, auto mix) {
-        return sample_inside(in, in_type, run.position(0, i), run.position(1, i), run.position(2, i), mix);
+        return sample_inside(in, in_type, run.position(0, i), run.position(1, i),
+                             run.position(2, i), mix);
       });
       return;
     }
 #pragma unroll 1
     for (int i = 0; i < run.count; i++) {
-      run.emit(i, interpolate(in, in_type, run.position(0, i), run.position(1, i), run.position(2, i),
-                                 rule, outside, Carefully()));
+      run.emit(i, interpolate(in, in_type, run.position(0, i), run.position(1, i),
+                              run.position(2, i), rule, outside, Carefully()));
     }
   });
 }
@@ -97,8 +102,8 @@ struct Corners {
 
   // address_of(i, j) is where the element with those indices lies.
   template <class AddressOf>
-  __device__ __forceinline__ Corners(int type, Between<float> u, int u_size, Between<float> v, int v_size,
-                                     int rule, float outside, AddressOf address_of)
+  __device__ __forceinline__ Corners(int type, Between<float> u, int u_size, Between<float> v,
+                                     int v_size, int rule, float outside, AddressOf address_of)
       : type(type), u(u), v(v), outside(outside) {
     Neighbours us(u, u_size, rule), vs(v, v_size, rule);
 #pragma unroll
@@ -120,9 +125,9 @@ struct Corners {
 
 // For a matrix that leaves x alone, such as a rotation about x, and an output no wider than the
 // input. Each row is then a mixture of four whole rows.
-extern "C" __global__ void __launch_bounds__(128, 8) resample_rows(Baked in_type, Baked out_type, BakedFlag is_linear,
-                                         Baked rule, CuboidView in, CuboidView out, Matrix matrix,
-                                         float outside) {
+extern "C" __global__ void __launch_bounds__(THREADS, 10)
+    resample_rows(Baked in_type, Baked out_type, BakedFlag is_linear, Baked rule, CuboidView in,
+                  CuboidView out, Matrix matrix, float outside) {
   unsigned first = blockIdx.x * (WARP * ROW_RUN) + threadIdx.x;
   if (first >= out.width) return;
   for_each_row(out.height, out.depth, [&](int y, int z) {
@@ -151,11 +156,12 @@ __device__ inline CuboidView swap_y_and_z(const CuboidView& view) {
 }
 
 // For a matrix that leaves z alone, or y if `keeps_y`, and an output no longer than the input along
-// that axis, but with at least PLANES planes across it. Each of those is an image. A thread finds its
-// four neighbours once, and mixes them in each of its planes.
-extern "C" __global__ void __launch_bounds__(128, 8) resample_planes(Baked in_type, Baked out_type, BakedFlag is_linear,
-                                           Baked rule, BakedFlag keeps_y, CuboidView in,
-                                           CuboidView out, Matrix matrix, float outside) {
+// that axis, but with at least PLANES planes across it. Each of those is an image. A thread finds
+// its four neighbours once, and mixes them in each of its planes.
+extern "C" __global__ void __launch_bounds__(THREADS, 8)
+    resample_planes(Baked in_type, Baked out_type, BakedFlag is_linear, Baked rule,
+                    BakedFlag keeps_y, CuboidView in, CuboidView out, Matrix matrix,
+                    float outside) {
   if (keeps_y) {
     in = swap_y_and_z(in);
     out = swap_y_and_z(out);
@@ -165,12 +171,12 @@ extern "C" __global__ void __launch_bounds__(128, 8) resample_planes(Baked in_ty
   for_each_row(out.height, (out.depth + PLANES - 1) / PLANES, [&](int y, int group) {
     // The last group moves back until it is whole, and so writes some values a second time.
     int first = min(group * PLANES, out.depth - PLANES);
-    auto along = [&](int axis) {
-      return split(keeps_y ? matrix.along(axis, x, 0, y) : matrix.along(axis, x, y, 0), is_linear);
-    };
+    Fixed u = keeps_y ? matrix.along(0, x, 0, y) : matrix.along(0, x, y, 0);
+    Fixed v = keeps_y ? matrix.along(2, x, 0, y) : matrix.along(1, x, y, 0);
     Address target = row_of(out, y, first) + (Address)x * bytes_of(out_type);
-    Corners corners(in_type, along(0), in.width, along(keeps_y ? 2 : 1), in.height, rule, outside,
-                       [&](int i, int j) { return row_of(in, j, first) + i * bytes_of(in_type); });
+    Corners corners(in_type, split(u, is_linear), in.width, split(v, is_linear), in.height, rule,
+                    outside,
+                    [&](int i, int j) { return row_of(in, j, first) + i * bytes_of(in_type); });
     sample_each<PLANES>(
         [&](int k, auto mix) { return corners.sample(k * in.slice_pitch, mix); },
         [&](int k, float value) { store(target + k * out.slice_pitch, out_type, value); });

@@ -2,9 +2,9 @@
 //
 // What limits this is the number of rows of the input that each load of a warp touches. So a block
 // computes a cube of the output, whose inputs stay in the cache, and its threads do not walk along
-// the output's rows. They walk along the axis that is nearest to the input's rows, on lines that are
-// sheared to follow those, and that wrap around inside the cube. The results meet in shared memory,
-// and leave it row by row.
+// the output's rows. They walk along the axis that is nearest to the input's rows, on lines that
+// are sheared to follow those, and that wrap around inside the cube. The results meet in shared
+// memory, and leave it row by row.
 //
 // The threads' axes are a, b and c. They are the output's x, y and z, but with x and `lane_axis`
 // exchanged. The columns of the matrix are in that order too.
@@ -14,7 +14,8 @@
 constexpr int SIDE = 16;       //! java
 constexpr int SHEAR_BITS = 8;  //! java
 
-// How many samples of a thread are in flight together. Those at the input's edge need more registers.
+// How many samples of a thread are in flight together. Those at the input's edge need more
+// registers.
 constexpr int RUN_INSIDE = 4, RUN_AT_EDGE = 1;
 
 // Leaves out the test for a fraction of zero, where the second neighbour is known to exist. If that
@@ -76,7 +77,8 @@ __device__ __forceinline__ float sample_inside(const CuboidView& in, int in_type
                                                Mix mix) {
   // No device has a pitch of more than 31 bits.
   Address first = in.data + (unsigned)z.below * in.slice_pitch +
-                  (Address)(unsigned)y.below * (unsigned)in.pitch + (unsigned)x.below * bytes_of(in_type);
+                  (Address)(unsigned)y.below * (unsigned)in.pitch +
+                  (unsigned)x.below * bytes_of(in_type);
   if (!is_linear) return load<float>(first, in_type);
   return mix_square(y, z, mix, [&](int j, int k) {
     Address low = first + j * in.pitch + k * in.slice_pitch, high = low + bytes_of(in_type);
@@ -91,7 +93,7 @@ extern "C" __global__ void __launch_bounds__(SIDE * SIDE, 5)
                    CuboidView in, CuboidView out, Matrix matrix, Reach reach, int shear_b,
                    int shear_c, float outside) {
   in.element_bytes = bytes_of(in_type);
-  int3 corner = make_int3(blockIdx.x / 1 * SIDE, blockIdx.y * SIDE, (blockIdx.z * 1 + blockIdx.x % 1) * SIDE); if (1 > 1 && corner.z >= out.depth) return;
+  int3 corner = make_int3(blockIdx.x * SIDE, blockIdx.y * SIDE, blockIdx.z * SIDE);
   int3 turned_corner = exchange_x_with(lane_axis, corner);
   int x = threadIdx.x, y = threadIdx.y;
   auto sheared = [&](int shear) { return (x * shear + (1 << (SHEAR_BITS - 1))) >> SHEAR_BITS; };
@@ -118,25 +120,19 @@ extern "C" __global__ void __launch_bounds__(SIDE * SIDE, 5)
     });
   } else if (!is_outside) {
     line.fill<RUN_AT_EDGE>([&](auto u, auto v, auto w, auto mix) {
-      // Even here, most warps lie wholly on one side of the edge.
-      auto lies_within = [&](int margin) {
-        auto along = [&](int below, int size) { return unsigned(below + margin) < unsigned(size + 2 * margin - is_linear); };
-        return along(u.below, in.width) && along(v.below, in.height) && along(w.below, in.depth);
-      };
-      if (1 && lies_within(0)) return sample_inside(in, in_type, u, v, w, is_linear, inside(mix));
-      if (1 && rule == CONSTANT && !lies_within(is_linear)) return outside;
       return interpolate(in, in_type, u, v, w, rule, outside, mix);
     });
   }
   __syncthreads();
 
   if (corner.x + x >= out.width || corner.y + y >= out.height) return;
-  Address target = row_of(out, corner.y + y, corner.z) + (Address)(corner.x + x) * bytes_of(out_type);
+  Address target =
+      row_of(out, corner.y + y, corner.z) + (Address)(corner.x + x) * bytes_of(out_type);
   with_type<float>(out_type, [&](auto tag) {
 #pragma unroll
     for (int z = 0; z < SIDE; z++, target += out.slice_pitch) {
       float value = is_outside ? outside : cell(lane_axis, make_int3(x, y, z));
-      if (corner.z + z < out.depth) { if (0) __stcs(&at<float>(target), value); else assign(at<decltype(tag)>(target), value); }
+      if (corner.z + z < out.depth) assign(at<decltype(tag)>(target), value);
     }
   });
 }

@@ -89,7 +89,8 @@ public final class Kernel {
   /**
    * Launches a given grid of blocks.
    *
-   * @throws IllegalStateException if the kernel uses a texture reference, and is being captured
+   * @throws IllegalStateException if the kernel uses a texture or surface reference, and is being
+   *     captured
    * @throws IndexOutOfBoundsException if one of its {@linkplain KernelSource#withBoundsChecks
    *     bounds checks} fails
    */

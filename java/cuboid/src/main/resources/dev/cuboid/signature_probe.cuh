@@ -19,7 +19,8 @@ template <class> struct SurfaceLayered;
 namespace cuboid_probe {
 
 template <int...> struct Ints {};
-template <int Number_> struct Is { static constexpr int number_ = Number_; };
+// Numbers are enumerators, because each static member would become a variable of the user's module.
+template <int Number_> struct Is { enum : int { number_ = Number_ }; };
 template <bool> struct Require;
 template <> struct Require<true> { using Met = void; };
 
@@ -32,7 +33,7 @@ struct Join<Ints<Left_...>, Ints<Right_...>, Rest_...> : Join<Ints<Left_..., Rig
 // type; the channels; the size, or 0 if there is none; the alignment; and 1 if a grid of another
 // ElementType is refused, or 0 if it only draws a warning.
 template <class Type_, int Code_, int Channels_, int Enforced_> struct Numbers {
-  static constexpr int code_ = Code_, channels_ = Channels_;
+  enum : int { code_ = Code_, channels_ = Channels_ };
   using Codes = Ints<Code_, Channels_, sizeof(Type_), alignof(Type_), Enforced_>;
 };
 template <class Type_, class = void> struct OtherElement { using Codes = Ints<0, 1, 0, 1, 0>; };
@@ -124,14 +125,14 @@ template <> struct KindOf<CuboidImage> : Holding<12> {};
 
 // A struct's Field, by its place in that enum counted from 1, or 0 for an array or another struct.
 template <class Type_> struct FieldOf {
-  static constexpr int kind_ = KindOf<Type_>::number_;
-  static constexpr int number_ =
+  enum : int { kind_ = KindOf<Type_>::number_ };
+  enum : int { number_ =
       kind_ == 0   ? 0
       : kind_ == 1 ? (sizeof(Type_) <= 2 ? sizeof(Type_) : sizeof(Type_) == 4 ? 3 : 4)
       : kind_ == 2 ? (sizeof(Type_) == 4 ? 5 : 6)
       : kind_ == 3 ? 7
       : kind_ <= 5 ? 8
-                   : 9;
+                   : 9 };
 };
 template <class Type_, decltype(sizeof(0)) Length_> struct FieldOf<Type_[Length_]> : Is<0> {};
 
@@ -148,8 +149,8 @@ struct Takes<Struct_, Ints<Masks_...>, decltype(void(Struct_{Filler<Masks_>{}...
 template <class Struct_, int... Found_> struct NextField {
   template <int Bit_> using Has = Takes<Struct_, Ints<Found_..., Bit_>>;
   // Views and images are structs too, whose first field must not add its bit.
-  static constexpr int number_ =
-      Has<1>::number_ + (Has<8>::number_ ? 8 : 2 * Has<2>::number_ + 4 * Has<4>::number_);
+  enum : int { number_ =
+      Has<1>::number_ + (Has<8>::number_ ? 8 : 2 * Has<2>::number_ + 4 * Has<4>::number_) };
 };
 
 // The count of a struct's fields, then each. It gives up on a long struct, and sees no offsets:

@@ -4,6 +4,7 @@ import static dev.cuboid.internal.kernels.ResampleFloatCu.PATCH_LANES;
 import static dev.cuboid.internal.kernels.ResampleFloatCu.PLANES;
 import static dev.cuboid.internal.kernels.ResampleFloatCu.ROW_RUN;
 import static dev.cuboid.internal.kernels.ResampleFloatCu.RUN;
+import static dev.cuboid.internal.kernels.ResampleFloatCu.THREADS;
 import static dev.cuboid.internal.kernels.ResampleTilesCu.SIDE;
 import static dev.cuboid.internal.ops.Launches.ceilDiv;
 import static dev.cuboid.internal.ops.Launches.typeOf;
@@ -31,9 +32,9 @@ import java.util.Optional;
  */
 record Resampling(Affine transform, Interpolation interpolation, Boundary boundary)
     implements Operation {
-  private static final Extent FLAT_PATCH = new Extent(PATCH_LANES, 8);
-  private static final Extent DEEP_PATCH = new Extent(PATCH_LANES, 4, 2);
-  private static final Extent ROWS_BLOCK = new Extent(Launches.WARP, 4);
+  private static final Extent FLAT_PATCH = new Extent(PATCH_LANES, THREADS / PATCH_LANES);
+  private static final Extent DEEP_PATCH = new Extent(PATCH_LANES, FLAT_PATCH.height() / 2, 2);
+  private static final Extent ROWS_BLOCK = new Extent(Launches.WARP, THREADS / Launches.WARP);
 
   Resampling {
     Objects.requireNonNull(interpolation, "interpolation");

@@ -23,7 +23,7 @@ import java.util.Map;
 /** A {@link Binary} as the bytes of a cache entry. */
 final class BinaryCodec {
   /** Part of every key. Change it with the layout, or with what a compilation does. */
-  static final String FORMAT = "5";
+  static final String FORMAT = "6";
 
   private BinaryCodec() {}
 
@@ -90,7 +90,7 @@ final class BinaryCodec {
       out.writeInt(block.depth());
     }
     out.writeBoolean(kernel.isOverAligned());
-    out.writeBoolean(kernel.usesTextureReference());
+    out.writeBoolean(kernel.usesImageReference());
   }
 
   private static Signature readKernel(DataInputStream in) throws IOException {

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -50,7 +49,29 @@ final class CacheKey {
           .add(new TreeMap<>(StandardHeaders.TEXTS).toString())
           .finish();
 
-  private record Text(String content, Path folder) {}
+  /** Every source has this header, which is far longer than most sources. So it is read once. */
+  private static final Scan CUBOID_HEADER = Scan.of(Headers.CUBOID);
+
+  /**
+   * What a key needs to know of a text.
+   *
+   * @param isPredictable whether all that it depends on can be told without compiling
+   */
+  private record Scan(String digest, List<String> mentions, boolean isPredictable) {
+    static Scan of(String content) {
+      return new Scan(
+          HexFormat.of().formatHex(new Digest().add(content).finish()),
+          MENTION.matcher(content).results().map(mention -> mention.group(1)).toList(),
+          CLOCKS.stream().noneMatch(content::contains)
+              && !COMPUTED_INCLUDE.matcher(content).find());
+    }
+  }
+
+  private record Text(Scan scan, Path folder) {
+    Text(String content, Path folder) {
+      this(Scan.of(content), folder);
+    }
+  }
 
   private final Digest digest = new Digest();
   private final List<Path> searchPath = new ArrayList<>(List.of(WORKING_FOLDER));
@@ -101,18 +122,18 @@ final class CacheKey {
   }
 
   private void addText(String name, String content) {
-    digest.add(name).add(content);
-    unread.add(new Text(content, WORKING_FOLDER.resolve(name).resolveSibling(".")));
+    Scan scan = content.equals(Headers.CUBOID) ? CUBOID_HEADER : Scan.of(content);
+    digest.add(name).add(scan.digest());
+    unread.add(new Text(scan, WORKING_FOLDER.resolve(name).resolveSibling(".")));
   }
 
   private boolean addIncludedFiles() throws IOException {
     for (Text text; (text = unread.poll()) != null; ) {
-      String content = text.content();
-      if (CLOCKS.stream().anyMatch(content::contains) || COMPUTED_INCLUDE.matcher(content).find()) {
+      if (!text.scan().isPredictable()) {
         return false;
       }
-      for (Matcher mention = MENTION.matcher(content); mention.find(); ) {
-        addMention(mention.group(1), text.folder());
+      for (String name : text.scan().mentions()) {
+        addMention(name, text.folder());
       }
     }
     return true;

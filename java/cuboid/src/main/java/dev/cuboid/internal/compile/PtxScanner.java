@@ -58,9 +58,9 @@ public final class PtxScanner {
 
   public static List<Signature> kernelsOf(String ptx) {
     String code = withoutCommentsAndStrings(ptx);
-    Set<String> fetching =
-        code.contains(".texref")
-            ? CallGraph.usersOf(globals(code, "texref"::equals), code)
+    Set<String> usingReferences =
+        code.contains(".texref") || code.contains(".surfref")
+            ? CallGraph.usersOf(globals(code, Set.of("texref", "surfref")::contains), code)
             : Set.of();
     List<Signature> kernels = new ArrayList<>();
     for (Matcher entry = ENTRY.matcher(code); entry.find(); ) {
@@ -77,7 +77,7 @@ public final class PtxScanner {
                 parameters,
                 requiredBlock(entry.group(3)),
                 declarations.stream().anyMatch(it -> statedAlignment(it) > USUAL_ALIGNMENT),
-                fetching.contains(symbol)));
+                usingReferences.contains(symbol)));
       }
     }
     return kernels;

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** A {@code CUfunction}. It is valid while its module is loaded. */
 public final class DriverFunction {
   /** Why a capture fails, and the way out. */
-  public static final String NO_TEXTURE_REFERENCES =
-      "the driver keeps kernels that use a texture reference out of graphs. Pass a Texture as an"
-          + " argument in place of the texture<> variable";
+  public static final String NO_IMAGE_REFERENCES =
+      "the driver keeps kernels that use a texture reference or a surface reference out of graphs."
+          + " Pass a Texture or a Surface as an argument in place of that variable";
 
   // The keys of cuLaunchKernel's list of extras.
   private static final long BUFFER_POINTER = 1;
@@ -143,7 +143,7 @@ public final class DriverFunction {
     String call = config.isCooperative() ? "cuLaunchCooperativeKernel" : "cuLaunchKernel";
     // What a cubin uses is not known, so its launch gets this far.
     return code == CuConst.CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED
-        ? Driver.failure(call + " of " + name, code, "One cause: " + NO_TEXTURE_REFERENCES + ".")
+        ? Driver.failure(call + " of " + name, code, "One cause: " + NO_IMAGE_REFERENCES + ".")
         : context.failure(call + " of " + name, code);
   }
 

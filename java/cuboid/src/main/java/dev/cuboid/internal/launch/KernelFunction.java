@@ -23,7 +23,7 @@ public final class KernelFunction {
   /** Null for a cubin, if the driver is too old to describe it. */
   private final @Nullable Signature signature;
 
-  private final boolean usesTextureReference;
+  private final boolean usesImageReference;
   private final Cautions cautions = new Cautions();
 
   private volatile int sharedBytesAllowed;
@@ -48,7 +48,7 @@ public final class KernelFunction {
             ? known
             : function.parameters().map(slots -> signatureOf(name, slots)).orElse(null);
     this.lastRecords = new FlatRecord[signature == null ? 0 : signature.parameters().size()];
-    this.usesTextureReference = signature != null && signature.usesTextureReference();
+    this.usesImageReference = signature != null && signature.usesImageReference();
     this.function =
         signature == null
             ? function
@@ -119,10 +119,10 @@ public final class KernelFunction {
         Scratch scratch = Scratch.open()) {
       launch.hold(program.lifetime);
       prepareFor(config);
-      if (usesTextureReference && stream.isCapturing()) {
+      if (usesImageReference && stream.isCapturing()) {
         // The driver's own refusal would spoil the whole capture.
         throw new IllegalStateException(
-            "kernel " + name + " cannot be captured: " + DriverFunction.NO_TEXTURE_REFERENCES);
+            "kernel " + name + " cannot be captured: " + DriverFunction.NO_IMAGE_REFERENCES);
       }
       int size = expected.bytes();
       long packed = scratch.allocate(size);

@@ -153,9 +153,21 @@ final class Backlog {
         Runners.endSleeping();
       }
     }
-    task.settle(thrown);
+    settle(task, thrown);
     remove(task);
     task.announce();
+  }
+
+  /** Code that allocates nothing still needs heap the first time that it runs, to be linked. */
+  private static void settle(Task task, @Nullable Throwable thrown) {
+    while (true) {
+      try {
+        task.settle(thrown);
+        return;
+      } catch (OutOfMemoryError heapIsFull) {
+        Runners.awaitHeap();
+      }
+    }
   }
 
   private synchronized void remove(Task task) {

@@ -5,7 +5,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * that a future has shown need not be thrown again once its stream is closed.
  */
 final class Outcome extends CompletableFuture<@Nullable Void> {
-  private static final long HEAP_RETRY_NANOS = 10_000_000;
   private static final Deliveries DELIVERIES = new Deliveries();
 
   @Nullable Outcome nextToDeliver;
@@ -40,7 +38,7 @@ final class Outcome extends CompletableFuture<@Nullable Void> {
         }
         return;
       } catch (OutOfMemoryError heapIsFull) {
-        LockSupport.parkNanos(HEAP_RETRY_NANOS);
+        Runners.awaitHeap();
       }
     }
   }

@@ -2,7 +2,6 @@ package dev.cuboid.internal.queue;
 
 import dev.cuboid.internal.DaemonThreads;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +20,8 @@ final class Runners {
 
   private static final long IDLE_MILLIS = 5000;
   private static final long RETRY_NANOS = 100_000;
+  private static final long HEAP_RETRY_NANOS = 10_000_000;
+  private static final long NANOS_PER_MILLI = 1_000_000;
   private static final String NAME = "cuboid-stream";
   private static final Runnable SERVE = Runners::serve;
 
@@ -36,7 +37,18 @@ final class Runners {
   /** The threads that wait for work, or have been started and not yet looked for any. */
   private static int idle;
 
+  static {
+    // A class loader needs heap the first time that it is asked for a class, even for one of the
+    // JDK's. So the one that awaitHeap uses is asked for now.
+    LockSupport.parkNanos(0);
+  }
+
   private Runners() {}
+
+  /** Pauses before a step that has met a full heap is tried again. */
+  static void awaitHeap() {
+    LockSupport.parkNanos(HEAP_RETRY_NANOS);
+  }
 
   static boolean isCurrentThread() {
     synchronized (LOCK) {
@@ -141,9 +153,9 @@ final class Runners {
   /** Waits for a line. It returns null, and counts this thread out, if none comes. */
   private static @Nullable Line next() {
     synchronized (LOCK) {
-      long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(IDLE_MILLIS);
+      long deadline = System.nanoTime() + IDLE_MILLIS * NANOS_PER_MILLI;
       while (first == null) {
-        long millis = TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
+        long millis = (deadline - System.nanoTime()) / NANOS_PER_MILLI;
         if (millis <= 0) {
           THREADS[indexOf(Thread.currentThread())] = null;
           alive--;

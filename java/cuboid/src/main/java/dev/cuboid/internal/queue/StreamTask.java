@@ -75,9 +75,9 @@ final class StreamTask extends Task {
   void settle(@Nullable Throwable thrown) {
     work = null;
     StreamFailure earlier = failures.failureOn(line, ownFailure.author);
-    if (thrown != null) {
+    if (failure == null && thrown != null) {
       failure = failures.add(ownFailure, thrown);
-    } else if (obstacle != null) {
+    } else if (failure == null && obstacle != null) {
       // A copy that was skipped for another stream's failure is a failure of this stream too.
       failure = obstacle.equals(earlier) ? earlier : failures.add(ownFailure, obstacle.cause());
     }

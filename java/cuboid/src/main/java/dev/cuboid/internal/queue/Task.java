@@ -27,8 +27,8 @@ abstract class Task {
   abstract void run();
 
   /**
-   * Notes what the task threw, and lets go of its objects, before any later task runs. It must
-   * neither allocate nor throw.
+   * Notes what the task threw, and lets go of its objects, before any later task runs. It must not
+   * allocate, and is called again if the JVM runs out of heap all the same.
    */
   abstract void settle(@Nullable Throwable thrown);
 

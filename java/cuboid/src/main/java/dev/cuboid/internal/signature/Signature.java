@@ -12,14 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param isOverAligned whether a parameter is aligned to more than 16 bytes. A GPU aligns it within
  *     a bank of memory in which the parameters do not come first, so only the driver knows the true
  *     offsets, and those here are good for our own buffer alone.
- * @param usesTextureReference whether it, or a function that it may call, is known to
+ * @param usesImageReference whether it, or a function that it may call, is known to use a texture
+ *     or surface reference
  */
 public record Signature(
     String symbol,
     List<Parameter> parameters,
     @Nullable Extent requiredBlock,
     boolean isOverAligned,
-    boolean usesTextureReference) {
+    boolean usesImageReference) {
 
   public Signature {
     parameters = List.copyOf(parameters);
@@ -30,7 +31,7 @@ public record Signature(
   }
 
   public Signature withParameters(List<Parameter> refined) {
-    return new Signature(symbol, refined, requiredBlock, isOverAligned, usesTextureReference);
+    return new Signature(symbol, refined, requiredBlock, isOverAligned, usesImageReference);
   }
 
   /** The size of all parameters, with no padding at the end. */

@@ -69,7 +69,7 @@ class ReferencesTest {
   }
 
   @Test
-  void onlyTheKernelsThatUseATextureReferenceAreKeptOutOfACapture(Device gpu) {
+  void onlyTheKernelsThatUseAReferenceAreKeptOutOfACapture(Device gpu) {
     Program program = gpu.compile(SOURCE);
     try (Array2D image = Array2D.of(gpu, ramp(4), 2, 2);
         DeviceBuffer out = DeviceBuffer.zeros(gpu, 1)) {
@@ -82,6 +82,7 @@ class ReferencesTest {
                 assertNotCaptured(program.kernel("fetch").on(stream), out, 0f, 0f);
                 assertNotCaptured(program.kernel("calling").on(stream), out);
                 assertNotCaptured(program.kernel("choosing").on(stream), out, 1);
+                assertNotCaptured(program.kernel("store").on(stream), 9f);
                 program.kernel("plain").on(stream).launch(ONE, out);
               })) {
         graph.launch();
@@ -96,18 +97,6 @@ class ReferencesTest {
         () -> kernel.launch(ONE, arguments),
         kernel + " cannot be captured",
         "texture reference");
-  }
-
-  @Test
-  void aKernelWithASurfaceReferenceIsCaptured(Device gpu) {
-    Program program = gpu.compile(SOURCE);
-    try (Array2D array = Array2D.builder(gpu, 2, 2).withStorage(Storage.CUDA_ARRAY).build()) {
-      program.bindSurface("surf", array);
-      try (GpuGraph graph = gpu.capture(it -> program.kernel("store").on(it).launch(ONE, 9f))) {
-        graph.launch();
-      }
-      assertArrayEquals(new float[] {0, 0, 0, 9}, array.toFloatArray());
-    }
   }
 
   @Test

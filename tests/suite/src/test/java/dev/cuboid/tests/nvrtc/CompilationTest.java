@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.cuboid.internal.compile.Compilation;
 import dev.cuboid.internal.nvrtc.Architecture;
 import dev.cuboid.internal.nvrtc.Compiled;
 import dev.cuboid.internal.nvrtc.CudaCompiler;
@@ -50,6 +51,18 @@ class CompilationTest {
     Compiled ptx = CudaCompiler.compile(FILL.withOptions(List.of("-arch=compute_86")), CUBIN);
     assertFalse(ptx.cubin());
     assertTrue(ptx.ptx().contains(".target sm_86"));
+  }
+
+  /** Each variable would make every load of the module slower. */
+  @Test
+  void learningTheParametersAddsNoVariableToAModule() {
+    Source source =
+        Source.of("k.cu", "struct S { int a; float b; }; __global__ void k(S, int*) {}");
+    assertEquals(
+        List.of(),
+        Compilation.run(source, PTX).globals().stream()
+            .filter(name -> name.contains("cuboid"))
+            .toList());
   }
 
   @Test

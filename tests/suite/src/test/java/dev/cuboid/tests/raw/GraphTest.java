@@ -1,6 +1,5 @@
 package dev.cuboid.tests.raw;
 
-import static dev.cuboid.jcuda.driver.CUgraphExecUpdateResult.CU_GRAPH_EXEC_UPDATE_ERROR;
 import static dev.cuboid.jcuda.driver.CUgraphExecUpdateResult.CU_GRAPH_EXEC_UPDATE_SUCCESS;
 import static dev.cuboid.jcuda.driver.CUgraphNodeType.CU_GRAPH_NODE_TYPE_MEM_ALLOC;
 import static dev.cuboid.jcuda.driver.CUkernelNodeAttrID.CU_KERNEL_NODE_ATTRIBUTE_COOPERATIVE;
@@ -269,9 +268,10 @@ class GraphTest {
     CUgraphExecUpdateResultInfo info = new CUgraphExecUpdateResultInfo();
     info.result = -1;
     assertEquals(CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE, cuGraphExecUpdate(executable, graph, info));
-    String expected = CUgraphExecUpdateResult.stringFor(CU_GRAPH_EXEC_UPDATE_ERROR);
     assertEquals(
-        List.of(expected, expected),
+        List.of(
+            "CU_GRAPH_EXEC_UPDATE_ERROR_NOT_SUPPORTED",
+            "CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED"),
         Stream.of(reason[0], info.result).map(CUgraphExecUpdateResult::stringFor).toList(),
         "the reasons that the old and the new form of the call give for an added node");
   }
