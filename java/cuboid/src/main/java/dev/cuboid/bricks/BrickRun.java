@@ -44,7 +44,11 @@ final class BrickRun<G extends Grid, R> {
   private final Meeting allSetUp;
   private final Meeting allDone;
   private final RunFailures failures = new RunFailures();
+
+  @SuppressWarnings(
+      "UnnecessaryLambda") // It is made now, as the heap may be full when it is needed.
   private final Consumer<Throwable> failOutsideBricks = failure -> fail(null, failure);
+
   private final List<OpenInput> inputs = new ArrayList<>();
   private @Nullable Results results;
 

@@ -92,7 +92,8 @@ final class OperationsBenchmark {
       Affine rotation = Affine.IDENTITY;
       for (int axis = 0; axis < degrees.length; axis++) {
         double radians = Math.toRadians(degrees[axis]);
-        rotation = rotation.then(Affine.rotation(Axis.values()[axis], radians, host.extent));
+        rotation =
+            rotation.then(Affine.rotation(List.of(Axis.values()).get(axis), radians, host.extent));
       }
       double[] m = rotation.outputToInput();
       Cupy.Work peer =

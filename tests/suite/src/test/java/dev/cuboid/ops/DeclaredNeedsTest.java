@@ -30,11 +30,10 @@ class DeclaredNeedsTest {
     "5, 5, 5, UINT8", "5, 0, 5, FLOAT32", "1, 1, 1, FLOAT64", "1, 1, 1, INT32"
   })
   void aConvolutionDeclaresItsHaloAndItsTemporaries(
-      double x, double y, double z, ElementType type, Device gpu) {
+      int x, int y, int z, ElementType type, Device gpu) {
     Operation blur =
         new Convolution(Taps.gaussian(x), Taps.gaussian(y), Taps.gaussian(z), Boundary.NEAREST);
-    assertEquals(
-        Optional.of(new Operation.Margin((int) x * 4, (int) y * 4, (int) z * 4)), blur.halo());
+    assertEquals(Optional.of(new Operation.Margin(4 * x, 4 * y, 4 * z)), blur.halo());
     try (Volume3D in = Volume3D.builder(gpu, EXTENT).withElementType(type).build();
         Volume3D out = Volume3D.like(in)) {
       assertDeclaresWhatItTakes(gpu, blur, List.of(in), List.of(out));

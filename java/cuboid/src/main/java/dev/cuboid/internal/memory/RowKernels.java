@@ -54,14 +54,15 @@ public final class RowKernels {
     if (to.bytes() < LEAST_BYTES || pieces > Integer.MAX_VALUE || to.rowBytes() > 1 << 30) {
       return false;
     }
-    ByteBuffer arguments = newArguments(6 * Long.BYTES + 4 * Integer.BYTES);
+    ByteBuffer arguments =
+        ByteBuffer.allocate(6 * Long.BYTES + 4 * Integer.BYTES).order(ByteOrder.nativeOrder());
     for (Box box : List.of(from, to)) {
       arguments.putLong(box.address());
       arguments.putLong(box.memory().pitch()).putLong(box.memory().slicePitch());
     }
     arguments.putInt((int) to.rowBytes()).putInt(to.extent().height());
     arguments.putInt((int) piecesPerRow).putInt((int) pieces);
-    return trySubmit(CopyCu.copyBox(), pieces, arguments, copy);
+    return trySubmit(CopyCu.copyBox(), pieces, arguments.array(), copy);
   }
 
   /** Submits the zeroing of the first bytes of each row of a whole allocation, in whole pieces. */
@@ -71,18 +72,15 @@ public final class RowKernels {
     if (box.bytes() < LEAST_BYTES || pieces > Integer.MAX_VALUE) {
       return false;
     }
-    ByteBuffer arguments = newArguments(2 * Long.BYTES + 2 * Integer.BYTES);
+    ByteBuffer arguments =
+        ByteBuffer.allocate(2 * Long.BYTES + 2 * Integer.BYTES).order(ByteOrder.nativeOrder());
     arguments.putLong(box.address()).putLong(box.memory().pitch());
     arguments.putInt((int) piecesPerRow).putInt((int) pieces);
-    return trySubmit(CopyCu.zeroRows(), pieces, arguments, fill);
-  }
-
-  private static ByteBuffer newArguments(int bytes) {
-    return ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
+    return trySubmit(CopyCu.zeroRows(), pieces, arguments.array(), fill);
   }
 
   private boolean trySubmit(
-      ShippedKernel kernel, long pieces, ByteBuffer arguments, Submission submission) {
+      ShippedKernel kernel, long pieces, byte[] arguments, Submission submission) {
     Optional<DriverFunction> function = hold(kernel, submission);
     if (function.isEmpty()) {
       return false;
@@ -90,7 +88,7 @@ public final class RowKernels {
     Extent threads = new Extent((int) ((pieces + CopyCu.PIECES - 1) / CopyCu.PIECES), 1);
     LaunchConfig config = LaunchConfig.covering(threads, BLOCK);
     long stream = submission.stream().rawHandle();
-    submission.submit(() -> function.get().launch(config, stream, arguments.array()));
+    submission.submit(() -> function.get().launch(config, stream, arguments));
     return true;
   }
 

@@ -263,8 +263,8 @@ class ScopeTest {
     public static void main(String[] arguments) {
       try (Device gpu = Device.open();
           CurrentContext current = gpu.makeCurrent()) {
-        int tenth = (int) (gpu.freeMemory() / 10 >> 20);
-        long most = 8L * tenth << 20;
+        int tenth = (int) ((gpu.freeMemory() / 10) >> 20);
+        long most = (8L * tenth) << 20;
         CUdeviceptr pointer = new CUdeviceptr();
         List<Runnable> allocations =
             List.of(
@@ -275,7 +275,7 @@ class ScopeTest {
                 () -> assertEquals(0, JCuda.cudaMalloc(pointer, most) | JCuda.cudaFree(pointer)));
         for (Runnable allocation : allocations) {
           borrow(gpu, 4 * tenth);
-          assertEquals(4L * tenth << 20, gpu.cachedMemory());
+          assertEquals((4L * tenth) << 20, gpu.cachedMemory());
           allocation.run();
           assertEquals(0, gpu.cachedMemory());
         }

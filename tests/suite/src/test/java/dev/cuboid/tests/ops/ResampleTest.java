@@ -69,7 +69,8 @@ class ResampleTest extends OperationFixture {
     for (int round = 0; round < 5; round++) {
       ElementType from = round % 2 == 0 ? FLOAT32 : ElementType.UINT16;
       Values values = Values.random(new Extent(43, 41, 39), 1, from);
-      Affine transform = Affine.rotation(Axis.values()[round % 3], Math.PI / 2, values.extent);
+      Affine transform =
+          Affine.rotation(List.of(Axis.values()).get(round % 3), Math.PI / 2, values.extent);
       for (Axis axis : Axis.values()) {
         double radians = random.nextDouble(-0.6, 0.6);
         transform = transform.then(Affine.rotation(axis, radians, values.extent));
