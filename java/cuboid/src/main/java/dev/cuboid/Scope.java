@@ -23,8 +23,10 @@ import java.util.Objects;
  * again.
  *
  * <p>The grids are like any others, and may be closed early. They are on the scope's {@linkplain
- * #stream() stream}, where their zeros are queued too. If you give one's address to a library that
- * works on a non-blocking stream of its own, wait for that work before closing the scope.
+ * #stream() stream}, where their zeros are queued too. A grid's first use on another stream waits
+ * for all the work so far. If you give one's address to a library that works on a non-blocking
+ * stream of its own, synchronize the scope's stream first, and wait for that library's work before
+ * closing the scope.
  */
 public final class Scope implements AutoCloseable {
   private final Device device;

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,8 @@ public final class InputFile implements Closeable {
   /** The name that last led to the open file. */
   private volatile Path name;
 
+  private volatile boolean isRewritten;
+
   // This object's monitor guards these.
   private long endOfReads;
   private boolean isWrittenBehindReads;
@@ -62,18 +65,31 @@ public final class InputFile implements Closeable {
     return channel;
   }
 
-  /** Notes that bytes up to a position have been read. */
-  public synchronized void noteRead(long end) {
+  /** Notes that bytes up to a position have been read, and throws if they may be another file's. */
+  public synchronized void noteRead(long end) throws IOException {
+    if (isRewritten) {
+      throw new FileSystemException(path.toString(), null, "was given new contents while open");
+    }
     endOfReads = Math.max(endOfReads, end);
   }
 
   /** Tells the readers of a file that this process is about to write bytes up to a position. */
   public static void noteWriteInPlace(Path path, BasicFileAttributes attributes, long end) {
+    forReadersOf(path, attributes, file -> file.noteWrite(end));
+  }
+
+  /** Tells the readers of a file that this process is about to copy other contents into it. */
+  static void noteRewriting(Path path, BasicFileAttributes attributes) {
+    forReadersOf(path, attributes, file -> file.isRewritten = true);
+  }
+
+  private static void forReadersOf(
+      Path path, BasicFileAttributes attributes, Consumer<InputFile> tell) {
     synchronized (OPEN) {
       for (InputFile file : OPEN) {
         // Where files have no key, as on Windows, the name must do.
         if (file.isThis(attributes) && (attributes.fileKey() != null || path.equals(file.path))) {
-          file.noteWrite(end);
+          tell.accept(file);
         }
       }
     }

@@ -199,6 +199,7 @@ public final class StagedFile implements Closeable {
       if (!Files.isReadable(complete)) {
         Files.setPosixFilePermissions(complete, PosixFilePermissions.fromString("rw-------"));
       }
+      InputFile.noteRewriting(target, Files.readAttributes(target, BasicFileAttributes.class));
       // An interrupt would close a FileChannel in mid-copy, so none is used. The old file is
       // emptied first, so a copy that is cut short shows by its size.
       try (OutputStream old = Files.newOutputStream(target, WRITE, TRUNCATE_EXISTING)) {

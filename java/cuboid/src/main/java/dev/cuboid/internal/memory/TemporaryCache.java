@@ -34,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  *       takes it only once the event is passed, and otherwise gets a new block, so that no stream
  *       is ever held up by one that it has nothing to do with.
  *   <li>After use on <b>several streams</b>, or by code that has its address, the event is recorded
- *       on the default stream. That follows them all, and makes it the first case.
+ *       on the default stream. That follows them all, and makes it the first case. The same is done
+ *       before the second stream's first use.
  *   <li>After use in a <b>capture</b>, the block belongs to the graph, which may run at any time.
  *       The same capture may have it again. Then it leaves the cache, and is freed with the graph.
  * </ul>
@@ -128,7 +129,11 @@ public final class TemporaryCache implements SpareMemory.Keeper {
         // The borrower may hand the grid to any stream, without first using it on the default one.
         block.recordEventOn(stream);
       }
-      Loan loan = new Loan(block.memory.lifetime(), stream);
+      Loan loan =
+          new Loan(
+              block.memory.lifetime(),
+              stream,
+              () -> block.recordEventOn(StreamQueue.defaultOf(context)));
       MemoryLifetime lifetime =
           new MemoryLifetime(loan, owner, shape::toString, () -> takeBack(block, loan));
       Allocation lent =

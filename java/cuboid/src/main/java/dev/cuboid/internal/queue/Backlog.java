@@ -36,9 +36,12 @@ import org.jspecify.annotations.Nullable;
  *       author), and their copies are skipped. Launches, fills and copies between grids still run.
  *       The author's futures on ordered streams fail as well, unless a future has shown the
  *       failure.
- *   <li>Other threads are not disturbed, and cannot make a failure be forgotten. There are two
- *       cases in which they are told of it, once each: they synchronize the whole device, or they
- *       download a grid that the failed work, or later work behind it, has used.
+ *   <li>Other threads are not disturbed. There are two cases in which each is told, once: it
+ *       synchronizes the whole device, or it downloads a grid that the failure has spoiled. That is
+ *       one that the failed work has used, or later work behind it, or work that also used a
+ *       spoiled grid. The owner is still told, except of a failure on the default stream that a
+ *       future has shown: any thread ends that by synchronizing the device, so that a callback can
+ *       recover.
  *   <li>A stream that waits for an event behind failed work has that failure too.
  *   <li>Closing a stream forgets a failure that a future has shown, and keeps any other for its
  *       author.

@@ -7,12 +7,14 @@ import dev.cuboid.internal.lifetime.Lifetime;
 import dev.cuboid.internal.lifetime.Lifetime.Owner;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** A graph that is ready to launch. It keeps the objects that it uses alive until it is closed. */
 public final class CapturedGraph {
   private final Context context;
   private final long handle;
   private final Lifetime lifetime;
+  private final List<MemoryLifetime> memory;
 
   /** The streams that its textures name. */
   private final List<StreamQueue> partners;
@@ -21,6 +23,12 @@ public final class CapturedGraph {
     this.context = context;
     this.handle = handle;
     this.partners = partners;
+    this.memory =
+        IntStream.range(0, used.count())
+            .mapToObj(used::get)
+            .filter(MemoryLifetime.class::isInstance)
+            .map(MemoryLifetime.class::cast)
+            .toList();
     this.lifetime =
         new Lifetime(
             context,
@@ -46,6 +54,7 @@ public final class CapturedGraph {
     stream.refuseInCapture("the launch of a graph");
     try (Submission launch = stream.begin()) {
       launch.hold(lifetime);
+      launch.useInGraph(memory);
       partners.forEach(launch::orderWith);
       launch.submit(() -> launchNow(stream));
     }

@@ -11,14 +11,17 @@ import org.jspecify.annotations.Nullable;
  * wait for further futures, so that must never hold a {@linkplain Runners runner} up.
  *
  * <p>At most {@value #MOST_WORKING} threads work at once, and one more stands by. A thread that
- * waits for another future does not count, since that future may be queued right here. A {@code
- * ForkJoinPool} has the same rule, but it allocates while it waits, and once a full heap has killed
+ * waits for another future does not count, since that future may be queued right here. A callback
+ * may also wait, in any other way, for a program that waits for a future. So whenever no future has
+ * had its turn for {@value #STALLED_MILLIS} ms, one more thread joins in. A {@code ForkJoinPool}
+ * has the first of these rules, but it allocates while it waits, and once a full heap has killed
  * one of its threads it may never start another.
  */
 final class Deliveries {
   private static final int MOST_WORKING = 16;
   private static final long IDLE_MILLIS = 500;
   private static final long CROWDED_MILLIS = 1;
+  private static final long STALLED_MILLIS = 20;
 
   private final Runnable serving = this::serve;
 
@@ -31,6 +34,7 @@ final class Deliveries {
   private @Nullable Outcome first;
   private @Nullable Outcome last;
   private int alive;
+  private long lastTurnNanos;
 
   /** Has a future completed soon. If no thread can be had at all, the caller does that itself. */
   void add(Outcome outcome) {
@@ -92,6 +96,9 @@ final class Deliveries {
   }
 
   private boolean isCrowded() {
+    if (System.nanoTime() - lastTurnNanos > STALLED_MILLIS * 1_000_000) {
+      return false;
+    }
     int working = busy.size();
     for (int i = 0; i < busy.size() && working >= MOST_WORKING; i++) {
       // This is what a thread is parked on while it joins a future.
@@ -104,6 +111,7 @@ final class Deliveries {
 
   private Outcome take(Outcome outcome) {
     busy.add(Thread.currentThread());
+    lastTurnNanos = System.nanoTime();
     first = outcome.nextToDeliver;
     outcome.nextToDeliver = null;
     if (first == null) {

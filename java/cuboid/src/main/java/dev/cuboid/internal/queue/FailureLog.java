@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The failures of one context's tasks whose owners have not been told. {@link Backlog} states the
- * rules. The methods that runners call allocate nothing.
+ * rules. The methods that settle a task allocate nothing.
  */
 final class FailureLog {
   /** More would tell their owner nothing new, and a broken stream may fail every task. */
@@ -40,6 +40,25 @@ final class FailureLog {
     return failure;
   }
 
+  boolean isEmpty() {
+    return oldest == null;
+  }
+
+  /**
+   * Marks the memory that some work uses, if that work has failed or lies behind a failure, or if
+   * any of that memory is marked already. Nothing here knows which of it the work writes.
+   */
+  void spoil(List<MemoryLifetime> used, @Nullable StreamFailure ahead) {
+    StreamFailure failure = ahead;
+    for (int i = 0; failure == null && i < used.size(); i++) {
+      StreamFailure earlier = used.get(i).spoiledBy;
+      failure = earlier != null && !earlier.isShown && isPending(earlier) ? earlier : null;
+    }
+    for (int i = 0; failure != null && i < used.size(); i++) {
+      used.get(i).spoiledBy = failure;
+    }
+  }
+
   /** Whether a failure's owner has yet to be told. */
   synchronized boolean isPending(StreamFailure failure) {
     StreamFailure each = oldest;
@@ -68,7 +87,7 @@ final class FailureLog {
       Line line, Thread author, @Nullable MemoryLifetime read) {
     StreamFailure found = failureOn(line, author);
     for (StreamFailure each = oldest; each != null && found == null; each = each.next) {
-      if (!each.isShown && (each.isOwnedBy(line, author) || takeSpoiling(read, each))) {
+      if (!each.isShown && (each.isOwnedBy(line, author) || mustTell(author, read, each))) {
         found = each;
       }
     }
@@ -79,7 +98,8 @@ final class FailureLog {
   void report(Line line, @Nullable MemoryLifetime read) {
     if (oldest != null) {
       Thread thread = Thread.currentThread();
-      report(failure -> failure.isOwnedBy(line, thread), failure -> takeSpoiling(read, failure));
+      report(
+          failure -> failure.isOwnedBy(line, thread), failure -> mustTell(thread, read, failure));
     }
   }
 
@@ -92,21 +112,14 @@ final class FailureLog {
               failure.isOwnedBy(defaultLine, thread)
                   || (failure.line.isDefault() && failure.isShown)
                   || (failure.isOrphaned() && !failure.author.isAlive()),
-          failure -> {
-            boolean isNews = !failure.wasThrownToOthers;
-            failure.wasThrownToOthers = true;
-            return isNews;
-          });
+          failure -> failure.isNewsTo(thread));
     }
   }
 
-  /** Whether a failure has spoiled the memory that is read. The reader is told only once. */
-  private static boolean takeSpoiling(@Nullable MemoryLifetime read, StreamFailure failure) {
-    if (read == null || !failure.equals(read.spoiledBy)) {
-      return false;
-    }
-    read.spoiledBy = null;
-    return true;
+  /** Whether a failure has spoiled the memory that a thread reads, which it does not know yet. */
+  private static boolean mustTell(
+      Thread reader, @Nullable MemoryLifetime read, StreamFailure failure) {
+    return read != null && failure.equals(read.spoiledBy) && failure.isNewsTo(reader);
   }
 
   /**

@@ -4,12 +4,18 @@ package dev.cuboid.internal.queue;
 public final class Loan {
   private final MemoryLifetime block;
   private final StreamQueue home;
+  private final Runnable barrier;
   private volatile boolean isShared;
 
-  /** The block's earlier work must be ordered before the new work of {@code home}. */
-  public Loan(MemoryLifetime block, StreamQueue home) {
+  /**
+   * The block's earlier work must be ordered before the new work of {@code home}.
+   *
+   * @param barrier puts the later work of every stream behind all earlier work
+   */
+  public Loan(MemoryLifetime block, StreamQueue home, Runnable barrier) {
     this.block = block;
     this.home = home;
+    this.barrier = barrier;
   }
 
   MemoryLifetime block() {
@@ -26,7 +32,20 @@ public final class Loan {
     return isShared;
   }
 
+  /**
+   * Must come before another stream's work is queued. The home stream may still hold the last
+   * borrower's work, or this grid's zeros, and the user cannot know that there is something to wait
+   * for.
+   */
   void share() {
-    isShared = true;
+    if (isShared) {
+      return;
+    }
+    synchronized (this) {
+      if (!isShared && !home.isDefault() && !home.isCapturing()) {
+        barrier.run();
+      }
+      isShared = true;
+    }
   }
 }

@@ -1,7 +1,6 @@
 package dev.cuboid.internal.queue;
 
 import dev.cuboid.internal.driver.Context;
-import dev.cuboid.internal.lifetime.Holds;
 import dev.cuboid.internal.lifetime.Lifetime;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +27,6 @@ public final class MemoryLifetime extends Lifetime {
   public MemoryLifetime(Loan loan, Owner owner, Supplier<String> description, Runnable giveBack) {
     super(loan.home().context(), owner, description, Footprint.NONE, giveBack);
     this.loan = loan;
-    loan.block().spoiledBy = null;
   }
 
   /** Notes that work which the queue never sees, on any stream, may use this memory. */
@@ -38,30 +36,23 @@ public final class MemoryLifetime extends Lifetime {
     }
   }
 
+  /** Notes a use on a stream, before that takes its place in the order. */
+  void noteUseOn(StreamQueue stream) {
+    if (loan != null && !stream.equals(loan.home())) {
+      loan.share();
+    }
+  }
+
   /**
-   * Notes a use on a stream, and returns what that work must keep alive if it waits in the backlog
-   * or in a graph.
+   * What work on a stream must keep alive if it waits in the backlog or in a graph.
    *
    * <p>For lent memory that is the block, and not the loan, so the block can be lent again at once:
    * the next borrower's work lines up behind this work. But a graph is launched at times that
    * nobody knows yet, so it keeps the loan, unless that was made for this very capture.
    */
-  MemoryLifetime useOn(StreamQueue stream) {
-    if (loan == null) {
-      return this;
-    } else if (stream.equals(loan.home())) {
-      return loan.block();
-    }
-    loan.share();
-    return stream.isCapturing() ? this : loan.block();
-  }
-
-  /** Marks the memory among some holds, if there is a failure. It allocates nothing. */
-  static void spoil(Holds holds, @Nullable StreamFailure failure) {
-    for (int i = 0; failure != null && i < holds.count(); i++) {
-      if (holds.get(i) instanceof MemoryLifetime memory) {
-        (memory.loan == null ? memory : memory.loan.block()).spoiledBy = failure;
-      }
-    }
+  MemoryLifetime keptFor(StreamQueue stream) {
+    return loan == null || (stream.isCapturing() && !stream.equals(loan.home()))
+        ? this
+        : loan.block();
   }
 }

@@ -1,6 +1,9 @@
 package dev.cuboid.internal.queue;
 
+import java.util.Collections;
 import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a task threw, with the stream and the thread that it belongs to. */
@@ -14,7 +17,7 @@ final class StreamFailure {
   volatile boolean isShown;
 
   // The monitor of the FailureLog guards these.
-  boolean wasThrownToOthers;
+  private @Nullable Set<Thread> othersTold;
   @Nullable StreamFailure next;
 
   private volatile @Nullable Throwable cause;
@@ -33,6 +36,19 @@ final class StreamFailure {
 
   Throwable cause() {
     return Objects.requireNonNull(cause);
+  }
+
+  /**
+   * Whether a thread that does not own this failure must be told of it, which it then has been.
+   * Once a future has shown it, its owner may never wait again, so it stops disturbing new threads.
+   */
+  boolean isNewsTo(Thread thread) {
+    if (othersTold == null) {
+      othersTold = Collections.newSetFromMap(new WeakHashMap<>());
+    } else if (isShown) {
+      return false;
+    }
+    return othersTold.add(thread);
   }
 
   /** Whether work or a wait, of a thread on a line, lies directly behind this failure. */

@@ -183,15 +183,18 @@ public final class StreamQueue {
   public void runAndWait(String action, @Nullable MemoryLifetime read, Runnable work) {
     refuseInCapture(action);
     try (Submission holdsStream = open(false)) {
+      if (read != null) {
+        read.noteUseOn(this);
+      }
       line.backlog.awaitTurn(line);
-      failures.report(line, read == null ? null : read.useOn(this));
+      failures.report(line, read);
       work.run();
     }
   }
 
   /** Like {@link #runAndWait}, for work that writes the memory. */
   public void writeAndWait(String action, MemoryLifetime written, Runnable work) {
-    var unused = written.useOn(this);
+    written.noteUseOn(this);
     runAndWait(action, null, work);
   }
 
@@ -208,7 +211,7 @@ public final class StreamQueue {
             StreamCalls.synchronize(context, handle);
           },
           new StreamProbe(this),
-          new StreamTask.Promise(outcome, readsMemory ? memory.useOn(this) : null));
+          new StreamTask.Promise(outcome, readsMemory ? memory : null));
       return outcome;
     }
   }

@@ -1,6 +1,7 @@
 package dev.cuboid.internal.queue;
 
 import dev.cuboid.internal.lifetime.Holds;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ final class StreamTask extends Task {
 
   private final FailureLog failures;
   private final Holds holds;
+  private final List<MemoryLifetime> used;
   private final @Nullable Readiness readiness;
   private final @Nullable Promise promise;
 
@@ -39,12 +41,14 @@ final class StreamTask extends Task {
   StreamTask(
       StreamQueue stream,
       Holds holds,
+      List<MemoryLifetime> used,
       Runnable work,
       @Nullable Readiness readiness,
       @Nullable Promise promise) {
     super(stream.line);
     this.failures = stream.failures;
     this.holds = holds;
+    this.used = used;
     this.work = work;
     this.readiness = readiness;
     this.promise = promise;
@@ -81,7 +85,8 @@ final class StreamTask extends Task {
       // A copy that was skipped for another stream's failure is a failure of this stream too.
       failure = obstacle.equals(earlier) ? earlier : failures.add(ownFailure, obstacle.cause());
     }
-    MemoryLifetime.spoil(holds, failure != null ? failure : earlier);
+    failures.spoil(used, failure != null ? failure : earlier);
+    used.clear();
     holds.close();
   }
 

@@ -2,6 +2,7 @@ package dev.cuboid.internal.queue;
 
 import dev.cuboid.internal.lifetime.Holds;
 import dev.cuboid.internal.lifetime.Lifetime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ public final class Submission implements AutoCloseable {
   private final boolean isOutOfTurn;
   private final Holds holds = new Holds();
   private List<StreamQueue> partners = List.of();
+  private List<MemoryLifetime> memoryOfGraph = List.of();
 
   Submission(StreamQueue stream, boolean isOutOfTurn) {
     this.stream = stream;
@@ -36,11 +38,34 @@ public final class Submission implements AutoCloseable {
   /** Keeps an object until the driver has the work, or throws if it is closed. */
   public void hold(Lifetime lifetime) {
     holds.add(lifetime);
+    noteUse(lifetime);
   }
 
   /** Like {@link #hold}, for an object that the caller knows to be in use, even if it is closed. */
   public void holdInUse(Lifetime lifetime) {
     holds.extend(lifetime);
+    noteUse(lifetime);
+  }
+
+  private void noteUse(Lifetime lifetime) {
+    if (lifetime instanceof MemoryLifetime memory) {
+      memory.noteUseOn(stream);
+    }
+  }
+
+  /** Names the memory that a graph works on, which the graph itself keeps alive. */
+  void useInGraph(List<MemoryLifetime> memory) {
+    memoryOfGraph = memory;
+  }
+
+  private List<MemoryLifetime> usedMemory() {
+    List<MemoryLifetime> used = new ArrayList<>(memoryOfGraph);
+    for (int i = 0; i < holds.count(); i++) {
+      if (holds.get(i) instanceof MemoryLifetime memory) {
+        used.add(memory);
+      }
+    }
+    return used;
   }
 
   boolean tryHold(Lifetime lifetime) {
@@ -94,13 +119,14 @@ public final class Submission implements AutoCloseable {
     if (stream.capture == null && !isOutOfTurn && !stream.line.backlog.isClear(stream.line)) {
       return false;
     }
-    for (int i = 0; i < holds.count(); i++) {
-      Lifetime kept = noteUse(i);
-      if (stream.capture != null) {
-        stream.capture.keep(kept);
+    if (stream.capture != null) {
+      for (int i = 0; i < holds.count(); i++) {
+        stream.capture.keep(keptFor(i));
       }
+    } else if (!stream.failures.isEmpty()) {
+      StreamFailure ahead = stream.failures.failureOn(stream.line, Thread.currentThread());
+      stream.failures.spoil(usedMemory(), ahead);
     }
-    MemoryLifetime.spoil(holds, stream.failures.failureOn(stream.line, Thread.currentThread()));
     return true;
   }
 
@@ -111,11 +137,11 @@ public final class Submission implements AutoCloseable {
       StreamTask.@Nullable Promise promise) {
     try (Holds kept = new Holds()) {
       for (int i = 0; i < holds.count(); i++) {
-        kept.extend(noteUse(i));
+        kept.extend(keptFor(i));
       }
       Holds tasks = kept.transfer();
       try {
-        StreamTask task = new StreamTask(stream, tasks, work, readiness, promise);
+        StreamTask task = new StreamTask(stream, tasks, usedMemory(), work, readiness, promise);
         stream.line.backlog.add(task);
         return task;
       } catch (Throwable notAdded) {
@@ -125,9 +151,9 @@ public final class Submission implements AutoCloseable {
     }
   }
 
-  private Lifetime noteUse(int index) {
+  private Lifetime keptFor(int index) {
     Lifetime held = holds.get(index);
-    return held instanceof MemoryLifetime memory ? memory.useOn(stream) : held;
+    return held instanceof MemoryLifetime memory ? memory.keptFor(stream) : held;
   }
 
   @Override

@@ -13,7 +13,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.cuboid.Array2D;
+import dev.cuboid.Device;
+import dev.cuboid.ElementType;
+import dev.cuboid.Extent;
+import dev.cuboid.RawFile;
+import dev.cuboid.RawFileReader;
 import dev.cuboid.RawFileWriter;
+import dev.cuboid.junit.CuboidTest;
 import dev.cuboid.tests.support.ChildJvm;
 import java.io.IOException;
 import java.io.InputStream;
@@ -138,6 +145,21 @@ class ReplacingFilesTest {
     assertTrue(Files.isSameFile(file, link));
     Files.delete(link);
     assertIsReplaced();
+  }
+
+  @Test
+  @CuboidTest
+  void anOpenReaderFailsOnceItsHardLinkedFileIsFilledAnew(Device gpu) throws IOException {
+    Files.createLink(folder.resolve("link"), file);
+    RawFile raw = RawFile.of(file, new Extent(OLD.length(), 1), ElementType.UINT8);
+    try (RawFileReader reader = raw.newReader();
+        Array2D row = Array2D.zeros(gpu, OLD.length(), 1, ElementType.UINT8)) {
+      reader.read(row, 0, 0, 0);
+      raw.write(row);
+      String message =
+          assertThrows(IOException.class, () -> reader.read(row, 0, 0, 0)).getMessage();
+      assertEquals(file + ": was given new contents while open", message);
+    }
   }
 
   /** Linux lets nobody open a program for writing while it runs. */

@@ -10,6 +10,7 @@ import dev.cuboid.Array2D;
 import dev.cuboid.Boundary;
 import dev.cuboid.CurrentContext;
 import dev.cuboid.Device;
+import dev.cuboid.DeviceBuffer;
 import dev.cuboid.ElementType;
 import dev.cuboid.GpuGraph;
 import dev.cuboid.GpuStream;
@@ -94,6 +95,30 @@ class ScopeTest {
           assertEquals(large.pitch(), grid.pitch());
           assertArrayEquals(new float[width * 70 * 31], grid.toFloatArray());
           grid.fill(7);
+        }
+      }
+    }
+  }
+
+  @Test
+  void anotherStreamsFirstUseFollowsTheLastBorrowerAndTheZeros() {
+    GridBuilder<DeviceBuffer> zeros = DeviceBuffer.builder(gpu, 1);
+    try (DeviceBuffer five = DeviceBuffer.of(gpu, new float[] {5})) {
+      for (GridBuilder<DeviceBuffer> builder : List.of(zeros, zeros.uninitialized())) {
+        try (Scope warm = gpu.newScope(first)) {
+          warm.build(builder).fill(1);
+        }
+        try (Scope next = gpu.newScope(first)) {
+          DeviceBuffer borrowed;
+          try (Gate gate = Gate.on(gpu, first)) {
+            try (Scope last = gpu.newScope(first)) {
+              last.build(builder).fill(9);
+            }
+            borrowed = next.build(builder);
+            five.copyTo(borrowed.on(second));
+          }
+          second.synchronize();
+          assertEquals(5, borrowed.get(0));
         }
       }
     }

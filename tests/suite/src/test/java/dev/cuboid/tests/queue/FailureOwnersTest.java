@@ -2,6 +2,7 @@ package dev.cuboid.tests.queue;
 
 import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -10,16 +11,22 @@ import dev.cuboid.Device;
 import dev.cuboid.DriverException;
 import dev.cuboid.ElementType;
 import dev.cuboid.GpuEvent;
+import dev.cuboid.GpuGraph;
 import dev.cuboid.GpuStream;
+import dev.cuboid.Scope;
 import dev.cuboid.Volume3D;
 import dev.cuboid.emulator.Emulator;
 import dev.cuboid.junit.CuboidTest;
+import dev.cuboid.ops.Ops;
 import dev.cuboid.tests.support.BrokenData;
 import dev.cuboid.tests.support.EmulatorOnly;
+import dev.cuboid.tests.support.Gate;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -127,7 +134,10 @@ class FailureOwnersTest {
               .map(future -> assertThrows(CompletionException.class, future::join).getCause())
               .toList();
       Throwable thrown = assertThrows(NullPointerException.class, gpu::synchronize);
-      assertEquals(Set.copyOf(causes), Set.of(thrown, thrown.getSuppressed()[0]));
+      // Once the JIT has compiled the copy, both may throw one shared instance.
+      Set<Throwable> told = new HashSet<>(List.of(thrown.getSuppressed()));
+      told.add(thrown);
+      assertEquals(Set.copyOf(causes), told);
       second.synchronize();
     }
   }
@@ -148,6 +158,69 @@ class FailureOwnersTest {
     var unused = failOn(stream);
     stream.close();
     assertTold(volume::toIntArray);
+  }
+
+  @Test
+  void aStageThatOnlyPassesAFailureOnHasNotShownIt() {
+    CompletableFuture<Void> stage = failOn(stream).thenRun(() -> {});
+    // Unlike join, this looks at the stage from the outside.
+    CompletableFuture.allOf(stage).exceptionally(failure -> null).join();
+    stream.close();
+    assertTold(volume::toIntArray);
+  }
+
+  @Test
+  void aHandlerDownTheChainHasShownIt() {
+    assertEquals(-1, failOn(stream).thenApply(done -> 1).exceptionally(failure -> -1).join());
+    stream.close();
+    volume.uploadAsync(VALUES).join();
+    assertArrayEquals(VALUES, volume.toIntArray());
+  }
+
+  @Test
+  void everyThreadIsToldOfWhatIsMadeFromASpoiledGrid() {
+    var unused = failOn(stream);
+    onAnotherThread(() -> assertTold(volume::toIntArray));
+    onAnotherThread(() -> assertTold(() -> Ops.max(volume)));
+    onAnotherThread(() -> volume.copyTo(other));
+    onAnotherThread(() -> assertTold(other::toIntArray));
+    assertTold(stream::synchronize);
+  }
+
+  @Test
+  void aGraphBehindAFailureSpoilsItsGrids() {
+    try (GpuGraph graph = gpu.capture(on -> other.on(on).fill(3))) {
+      var unused = failOn(stream);
+      graph.on(stream).launch();
+      onAnotherThread(() -> assertTold(other::toIntArray));
+      assertTold(stream::synchronize);
+    }
+  }
+
+  @Test
+  void theNextBorrowerOfABlockInheritsNoFailure() {
+    CountDownLatch isLentAgain = new CountDownLatch(1);
+    CompletableFuture<Void> reader;
+    try (Scope scope = gpu.newScope()) {
+      scope.like(volume);
+    }
+    try (Gate gate = Gate.on(gpu, gpu.defaultStream())) {
+      try (Scope scope = gpu.newScope()) {
+        var unused = scope.like(volume).uploadAsync(BrokenData.ints(3, 2));
+      }
+      Runnable borrow =
+          () -> {
+            try (Scope scope = gpu.newScope()) {
+              Volume3D own = scope.like(volume);
+              isLentAgain.countDown();
+              assertArrayEquals(new int[6], own.toIntArray());
+            }
+          };
+      reader = CompletableFuture.runAsync(borrow, task -> new Thread(task).start());
+      assertDoesNotThrow(() -> isLentAgain.await());
+    }
+    reader.join();
+    assertTold(gpu::synchronize);
   }
 
   @Test

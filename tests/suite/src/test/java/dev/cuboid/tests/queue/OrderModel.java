@@ -2,6 +2,7 @@ package dev.cuboid.tests.queue;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What one thread's program must give if every call took effect at once, in the order of the
@@ -15,6 +16,7 @@ final class OrderModel {
   static final class Failure {
     final int stream;
     boolean isShown;
+    boolean wasToldToReader;
 
     Failure(int stream) {
       this.stream = stream;
@@ -80,16 +82,23 @@ final class OrderModel {
     return failure.stream == stream || failure.stream == DEFAULT_STREAM || stream == DEFAULT_STREAM;
   }
 
-  /** The reader of a spoiled grid is told once. */
+  /** A reader of spoiled grids is told once. */
   private static boolean hasSpoiled(Failure failure, Cell read) {
-    boolean has = read != null && failure.equals(read.spoiledBy);
-    if (has) {
-      read.spoiledBy = null;
-    }
+    boolean has = read != null && failure.equals(read.spoiledBy) && !failure.wasToldToReader;
+    failure.wasToldToReader |= has;
     return has;
   }
 
-  private static void spoil(Failure failure, Cell... cells) {
+  /** Work that is behind no failure still passes one on from any of its grids to the others. */
+  private void spoil(Failure ahead, Cell... cells) {
+    Failure failure =
+        ahead != null
+            ? ahead
+            : Stream.of(cells)
+                .map(cell -> cell.spoiledBy)
+                .filter(each -> untold.contains(each) && !each.isShown)
+                .findFirst()
+                .orElse(null);
     for (int i = 0; failure != null && i < cells.length; i++) {
       cells[i].spoiledBy = failure;
     }

@@ -1,7 +1,6 @@
 package dev.cuboid.tests.queue;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -21,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -94,27 +92,26 @@ class QueueLimitsTest {
 
   @Test
   @CuboidTest
-  void onlySixteenBlockingCallbacksRunAtOnce(Device gpu) throws InterruptedException {
-    Semaphore started = new Semaphore(0);
+  void blockedCallbacksHoldNoOtherFutureUp(Device gpu) {
+    int count = 24;
     Semaphore mayEnd = new Semaphore(0);
+    AtomicInteger ended = new AtomicInteger();
     List<CompletableFuture<Void>> callbacks = new ArrayList<>();
     try (GpuStream stream = gpu.newStream()) {
       try (Gate gate = Gate.on(gpu, stream)) {
-        Runnable blocking =
-            () -> {
-              started.release();
-              mayEnd.acquireUninterruptibly();
-            };
-        Stream.generate(stream::whenDone)
-            .limit(40)
-            .forEach(it -> callbacks.add(it.thenRun(blocking)));
+        for (int i = 0; i < count; i++) {
+          callbacks.add(
+              stream
+                  .whenDone()
+                  .thenRun(mayEnd::acquireUninterruptibly)
+                  .thenRun(ended::incrementAndGet));
+        }
       }
-      started.acquire(16);
-      stream.synchronize();
-      boolean anotherStarted = started.tryAcquire(50, TimeUnit.MILLISECONDS);
-      mayEnd.release(callbacks.size());
+      stream.whenDone().join();
+      assertEquals(0, ended.get());
+      mayEnd.release(count);
       callbacks.forEach(CompletableFuture::join);
-      assertFalse(anotherStarted);
+      assertEquals(count, ended.get());
     }
   }
 

@@ -122,9 +122,7 @@ final class RandomProgram implements AutoCloseable {
         streams.get(stream).waitFor(event);
       }
       model.waitForEvent(stream, last);
-      if (model.hasFailures()) {
-        futures.add(streams.get(stream).whenDone());
-      }
+      settleLaterIfFailing(stream);
     }
     // The default stream orders two others only with work of its own, which a step may leave out.
     item.lastStream = stream == DEFAULT_STREAM ? last : stream;
@@ -159,7 +157,10 @@ final class RandomProgram implements AutoCloseable {
       from.grid.on(scope.stream()).copyTo(between);
       between.copyTo(target);
     }
-    model.run(stream, from.cell, to.cell);
+    Cell between = new Cell();
+    model.run(stream, from.cell, between);
+    model.run(stream, between, to.cell);
+    settleLaterIfFailing(stream);
     to.cell.value = from.cell.value;
   }
 
@@ -204,6 +205,13 @@ final class RandomProgram implements AutoCloseable {
   private void settleIfFailing() {
     if (model.hasFailures()) {
       settle();
+    }
+  }
+
+  /** Has {@link #settle} also wait for a stream's work that has no future. */
+  private void settleLaterIfFailing(int stream) {
+    if (model.hasFailures()) {
+      futures.add(streams.get(stream).whenDone());
     }
   }
 
