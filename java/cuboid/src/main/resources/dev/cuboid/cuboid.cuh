@@ -7,6 +7,9 @@
 //
 // Ask contains() before an access. Views and surfaces check their bounds only if CUBOID_CHECK_BOUNDS
 // is defined, as KernelSource.withBoundsChecks() does.
+//
+// A source's macros apply to this text too. So each new name that is not for users ends in an
+// underscore, and -DType=float or #define size 16 cannot change it.
 
 #ifndef CUBOID_CUH
 #define CUBOID_CUH
@@ -21,10 +24,10 @@
 
 // The first access that was out of bounds. BoundsReport.java mirrors this.
 struct CuboidBoundsReport {
-  int is_watched;  // whether Java will read this when the kernel has ended
-  int axes;        // 2 or 3, or 0 while no check has failed
-  int position[3], size[3], block[3], thread[3], line;
-  char file[128];
+  int is_watched_;  // whether Java will read this when the kernel has ended
+  int axes_;        // 2 or 3, or 0 while no check has failed
+  int position_[3], size_[3], block_[3], thread_[3], line_;
+  char file_[128];
 };
 extern "C" {
 __device__ CuboidBoundsReport cuboid_bounds_report;
@@ -40,9 +43,9 @@ __device__ CuboidBoundsReport cuboid_bounds_report;
 #ifndef CUBOID_HERE
 #define CUBOID_HERE "a kernel", "", 0
 #endif
-#define CUBOID_CALLER , detail::Caller caller = detail::Caller{CUBOID_HERE}
-#define CUBOID_SAME_CALLER , caller
-#define CUBOID_CHECK(...) this->check(caller, __VA_ARGS__)
+#define CUBOID_CALLER , detail::Caller_ caller_ = detail::Caller_{CUBOID_HERE}
+#define CUBOID_SAME_CALLER , caller_
+#define CUBOID_CHECK(...) this->check_(caller_, __VA_ARGS__)
 #else
 #define CUBOID_CALLER
 #define CUBOID_SAME_CALLER
@@ -66,35 +69,38 @@ __device__ inline int3 index3D() {
 namespace detail {
 
 #ifdef CUBOID_CHECK_BOUNDS
-struct Caller {
-  const char* function;
-  const char* file;
-  int line;
+struct Caller_ {
+  const char* function_;
+  const char* file_;
+  int line_;
 };
 
 // A fault would cost the process its GPU, so that is the last resort, for when nobody is watching.
 // Otherwise the kernel runs to its end, and its launch throws what is noted here.
-__device__ __noinline__ inline void out_of_bounds(int axes, int3 at, int3 size, Caller caller) {
-  CuboidBoundsReport& report = cuboid_bounds_report;
-  if (!report.is_watched) {
-    printf(caller.line ? "%s: position (%d, %d, %d) is outside the size %d x %d x %d, at %s:%d\n"
-                       : "%s: position (%d, %d, %d) is outside the size %d x %d x %d\n",
-           caller.function, at.x, at.y, at.z, size.x, size.y, size.z, caller.file, caller.line);
+__device__ __noinline__ inline void out_of_bounds_(int axes_, int3 at_, int3 size_,
+                                                   Caller_ caller_) {
+  CuboidBoundsReport& report_ = cuboid_bounds_report;
+  if (!report_.is_watched_) {
+    printf(caller_.line_ ? "%s: position (%d, %d, %d) is outside the size %d x %d x %d, at %s:%d\n"
+                         : "%s: position (%d, %d, %d) is outside the size %d x %d x %d\n",
+           caller_.function_, at_.x, at_.y, at_.z, size_.x, size_.y, size_.z, caller_.file_,
+           caller_.line_);
     assert(!"an access is out of bounds: the standard output says which");
     __trap();
   }
-  if (atomicCAS(&report.axes, 0, axes) != 0) return;
-  auto put = [](int* to, int x, int y, int z) { to[0] = x, to[1] = y, to[2] = z; };
-  put(report.position, at.x, at.y, at.z);
-  put(report.size, size.x, size.y, size.z);
-  put(report.block, blockIdx.x, blockIdx.y, blockIdx.z);
-  put(report.thread, threadIdx.x, threadIdx.y, threadIdx.z);
-  report.line = caller.line;
+  if (atomicCAS(&report_.axes_, 0, axes_) != 0) return;
+  auto put_ = [](int* to_, int x, int y, int z) { to_[0] = x, to_[1] = y, to_[2] = z; };
+  put_(report_.position_, at_.x, at_.y, at_.z);
+  put_(report_.size_, size_.x, size_.y, size_.z);
+  put_(report_.block_, blockIdx.x, blockIdx.y, blockIdx.z);
+  put_(report_.thread_, threadIdx.x, threadIdx.y, threadIdx.z);
+  report_.line_ = caller_.line_;
   // Of a long path, the end says most.
-  int length = 0;
-  while (caller.file[length]) length++;
-  int skipped = max(length + 1 - int(sizeof report.file), 0);
-  for (int i = skipped; i <= length; i++) report.file[i - skipped] = caller.file[i];
+  int length_ = 0;
+  while (caller_.file_[length_]) length_++;
+  int most_ = sizeof report_.file_ - 1;
+  int skipped_ = length_ > most_ ? length_ - most_ : 0;
+  for (int i_ = skipped_; i_ <= length_; i_++) report_.file_[i_ - skipped_] = caller_.file_[i_];
 }
 #endif
 
@@ -116,10 +122,10 @@ struct Sized {
 
 #ifdef CUBOID_CHECK_BOUNDS
   // Moves a position that is outside to the first element. A row has no x, and an image no z.
-  __device__ void check(Caller caller, int* x, int* y, int* z = nullptr) const {
-    int3 at = make_int3(x ? *x : 0, *y, z ? *z : 0);
-    if (contains(at)) return;
-    out_of_bounds(z ? 3 : 2, at, make_int3(width(), height(), depth()), caller);
+  __device__ void check_(Caller_ caller_, int* x, int* y, int* z = nullptr) const {
+    int3 at_ = make_int3(x ? *x : 0, *y, z ? *z : 0);
+    if (contains(at_)) return;
+    out_of_bounds_(z ? 3 : 2, at_, make_int3(width(), height(), depth()), caller_);
     if (x) *x = 0;
     *y = 0;
     if (z) *z = 0;
@@ -254,27 +260,27 @@ struct SurfaceLayered : detail::Sized<CuboidImage> {
 namespace cuboid {
 namespace detail {
 
-// Has a Type only for numbers that are whole, since p * 0.5f must not become p * 0.
-template <class Number, bool IsClass = __is_class(Number), class = void>
-struct IfWhole {};
-template <class Number>
-struct IfWhole<Number, false, decltype(void(Number() % 1))> {
-  typedef int Type;
+// Has a Type_ only for numbers that are whole, since p * 0.5f must not become p * 0.
+template <class Number_, bool IsClass_ = __is_class(Number_), class = void>
+struct IfWhole_ {};
+template <class Number_>
+struct IfWhole_<Number_, false, decltype(void(Number_() % 1))> {
+  typedef int Type_;
 };
 
 // An int2 or an int3, or a whole number that stands for each component of one.
-struct Operand2 {
+struct Operand2_ {
   int x, y;
-  __device__ Operand2(int2 all) : x(all.x), y(all.y) {}
-  template <class Number, typename IfWhole<Number>::Type = 0>
-  __device__ Operand2(Number each) : x(int(each)), y(int(each)) {}
+  __device__ Operand2_(int2 all_) : x(all_.x), y(all_.y) {}
+  template <class Number_, typename IfWhole_<Number_>::Type_ = 0>
+  __device__ Operand2_(Number_ each_) : x(int(each_)), y(int(each_)) {}
 };
 
-struct Operand3 {
+struct Operand3_ {
   int x, y, z;
-  __device__ Operand3(int3 all) : x(all.x), y(all.y), z(all.z) {}
-  template <class Number, typename IfWhole<Number>::Type = 0>
-  __device__ Operand3(Number each) : x(int(each)), y(int(each)), z(int(each)) {}
+  __device__ Operand3_(int3 all_) : x(all_.x), y(all_.y), z(all_.z) {}
+  template <class Number_, typename IfWhole_<Number_>::Type_ = 0>
+  __device__ Operand3_(Number_ each_) : x(int(each_)), y(int(each_)), z(int(each_)) {}
 };
 
 }  // namespace detail
@@ -284,44 +290,44 @@ struct Operand3 {
 // their operands through a conversion. That makes them the worst possible match, so a source's own,
 // such as those of helper_math.h, are not redefined or ambiguous, and are the ones that get called.
 // They call no function, since older compilers would then drop the debugging information of -G.
-#define CUBOID_OPERATOR(op, axes, ...)                                               \
-  template <class = void>                                                            \
-  __device__ inline int##axes operator op(cuboid::detail::Operand##axes left,        \
-                                          cuboid::detail::Operand##axes right) {     \
-    return int##axes{__VA_ARGS__};                                                   \
-  }                                                                                  \
-  template <class = void>                                                            \
-  __device__ inline int##axes& operator op##=(int##axes& left,                       \
-                                              cuboid::detail::Operand##axes right) { \
-    return left = int##axes{__VA_ARGS__};                                            \
+#define CUBOID_OPERATOR(op, axes, ...)                                                   \
+  template <class = void>                                                                \
+  __device__ inline int##axes operator op(cuboid::detail::Operand##axes##_ left_,        \
+                                          cuboid::detail::Operand##axes##_ right_) {     \
+    return int##axes{__VA_ARGS__};                                                       \
+  }                                                                                      \
+  template <class = void>                                                                \
+  __device__ inline int##axes& operator op##=(int##axes& left_,                          \
+                                              cuboid::detail::Operand##axes##_ right_) { \
+    return left_ = int##axes{__VA_ARGS__};                                               \
   }
-#define CUBOID_OPERATORS(op)                                   \
-  CUBOID_OPERATOR(op, 2, left.x op right.x, left.y op right.y) \
-  CUBOID_OPERATOR(op, 3, left.x op right.x, left.y op right.y, left.z op right.z)
+#define CUBOID_OPERATORS(op)                                       \
+  CUBOID_OPERATOR(op, 2, left_.x op right_.x, left_.y op right_.y) \
+  CUBOID_OPERATOR(op, 3, left_.x op right_.x, left_.y op right_.y, left_.z op right_.z)
 CUBOID_OPERATORS(+)
 CUBOID_OPERATORS(-)
 CUBOID_OPERATORS(*)
 CUBOID_OPERATORS(/)
 CUBOID_OPERATORS(%)
 
-#define CUBOID_SIGN_AND_EQUALITY(axes, is_equal, ...)                         \
-  template <class = void>                                                     \
-  __device__ inline int##axes operator-(cuboid::detail::Operand##axes only) { \
-    return int##axes{__VA_ARGS__};                                            \
-  }                                                                           \
-  template <class = void>                                                     \
-  __device__ inline bool operator==(cuboid::detail::Operand##axes left,       \
-                                    cuboid::detail::Operand##axes right) {    \
-    return is_equal;                                                          \
-  }                                                                           \
-  template <class = void>                                                     \
-  __device__ inline bool operator!=(cuboid::detail::Operand##axes left,       \
-                                    cuboid::detail::Operand##axes right) {    \
-    return !(is_equal);                                                       \
+#define CUBOID_SIGN_AND_EQUALITY(axes, is_equal, ...)                             \
+  template <class = void>                                                         \
+  __device__ inline int##axes operator-(cuboid::detail::Operand##axes##_ only_) { \
+    return int##axes{__VA_ARGS__};                                                \
+  }                                                                               \
+  template <class = void>                                                         \
+  __device__ inline bool operator==(cuboid::detail::Operand##axes##_ left_,       \
+                                    cuboid::detail::Operand##axes##_ right_) {    \
+    return is_equal;                                                              \
+  }                                                                               \
+  template <class = void>                                                         \
+  __device__ inline bool operator!=(cuboid::detail::Operand##axes##_ left_,       \
+                                    cuboid::detail::Operand##axes##_ right_) {    \
+    return !(is_equal);                                                           \
   }
-CUBOID_SIGN_AND_EQUALITY(2, left.x == right.x && left.y == right.y, -only.x, -only.y)
-CUBOID_SIGN_AND_EQUALITY(3, left.x == right.x && left.y == right.y && left.z == right.z, -only.x,
-                         -only.y, -only.z)
+CUBOID_SIGN_AND_EQUALITY(2, left_.x == right_.x && left_.y == right_.y, -only_.x, -only_.y)
+CUBOID_SIGN_AND_EQUALITY(3, left_.x == right_.x && left_.y == right_.y && left_.z == right_.z,
+                         -only_.x, -only_.y, -only_.z)
 
 #undef CUBOID_OPERATOR
 #undef CUBOID_OPERATORS
