@@ -26,7 +26,7 @@ public final class CudaCompiler {
    */
   public static Compiled compile(Source given, Architecture architecture) {
     NvrtcLibrary.load();
-    Source source = withMarkedFilesAsHeaders(given);
+    Source source = MarkedFiles.asHeaders(given);
     CudaCompiler compiler = new CudaCompiler();
     check(Programs.create(source, handle -> compiler.program = handle), "nvrtcCreateProgram");
     try {
@@ -35,20 +35,6 @@ public final class CudaCompiler {
     } finally {
       Programs.destroy(compiler.program);
     }
-  }
-
-  /** NVRTC cannot read a file that starts with a byte-order mark, so it gets the text from us. */
-  private static Source withMarkedFilesAsHeaders(Source given) {
-    Source source = given;
-    for (IncludedFile file : IncludedFile.allOf(given)) {
-      if (file.text().startsWith(Source.BYTE_ORDER_MARK)) {
-        source =
-            source
-                .withHeader(file.name(), file.text())
-                .withOptions(List.of("--include-path=" + file.folder()));
-      }
-    }
-    return source;
   }
 
   private void run(Source source, Architecture architecture) {
