@@ -32,8 +32,7 @@ record Variable(
   private record Fit(Placement placement, int bytes) {}
 
   void set(Object given) {
-    Object value =
-        given instanceof Long wide && type != null && type.isInt() ? narrow(wide) : given;
+    Object value = given instanceof Long wide && isOneInt() ? narrow(wide) : given;
     Field scalar = ValueWriter.scalarOf(value);
     if (scalar == null && !ValueWriter.isStruct(value)) {
       throw unusable(value.getClass());
@@ -52,6 +51,11 @@ record Variable(
       }
       CopyCalls.copyFromHost(memory.context(), bytes, memory.address(), fit.bytes());
     }
+  }
+
+  /** Where the probe could not see a variable, its layout still shows that it is an int. */
+  private boolean isOneInt() {
+    return type != null && memory.bytes() == Integer.BYTES && type.enforced().isInt();
   }
 
   private Object narrow(long value) {

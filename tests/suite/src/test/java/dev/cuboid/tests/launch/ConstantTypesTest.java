@@ -3,6 +3,7 @@ package dev.cuboid.tests.launch;
 import static dev.cuboid.tests.launch.Fixtures.ONE;
 import static dev.cuboid.tests.support.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.cuboid.Device;
 import dev.cuboid.DeviceBuffer;
@@ -11,6 +12,8 @@ import dev.cuboid.junit.CuboidTest;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @CuboidTest
 @Tag("nvrtc")
@@ -63,6 +66,20 @@ class ConstantTypesTest {
     assertRefused(() -> program.setConstant("lines", new float[4]), "has an int");
     assertRefused(
         () -> program.setConstant("lines", new Swapped[] {new Swapped(1, 2)}), "Swapped.offset");
+  }
+
+  /** A managed variable keeps the probe from naming any variable of its source. */
+  @ParameterizedTest
+  @ValueSource(strings = {"", "__device__ __managed__ int managed;"})
+  void anIntTakesALongThatFits(String other, Device gpu) {
+    Program program = gpu.compile(other + "__device__ int count; __constant__ unsigned mask;");
+    program.setConstant("count", -5L);
+    program.setConstant("mask", 0xffff_fffeL);
+    assertRefused(
+        () -> program.setConstant("count", 1L << 31), "2147483648", "does not fit an int");
+    assertRefused(() -> program.setConstant("mask", -1L), "(-1)", "unsigned int");
+    assertEquals(-5, program.getVariable("count", int.class));
+    assertEquals(0xffff_fffe, program.getVariable("mask", int.class));
   }
 
   @Test
