@@ -16,6 +16,12 @@ template <class> struct Surface3D;
 template <class> struct SurfaceLayered;
 }  // namespace cuboid
 
+// CUDA 13 deprecates the four-vectors of 64-bit numbers, and its warning would reach the user's log.
+#if __CUDACC_VER_MAJOR__ >= 13
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 1215, 1444
+#endif
+
 namespace cuboid_probe {
 
 template <int...> struct Ints {};
@@ -70,10 +76,7 @@ CUBOID_ELEMENT(double1, 9, 1, 0)
 CUBOID_ELEMENT(double2, 9, 2, 1)
 CUBOID_ELEMENT(double3, 9, 3, 0)
 
-// CUDA 13 deprecates the four-vectors of 64-bit numbers, and its warning would reach the user's log.
 #if __CUDACC_VER_MAJOR__ >= 13
-#pragma nv_diagnostic push
-#pragma nv_diag_suppress 1215, 1444
 #define CUBOID_ALIGNED_FOURS(vector, code)  \
   CUBOID_ELEMENT(vector##4_16a, code, 4, 0) \
   CUBOID_ELEMENT(vector##4_32a, code, 4, 0)
@@ -90,9 +93,6 @@ CUBOID_LONGS(unsigned long long, ulonglong, 11)
 // A long has four bytes on Windows.
 CUBOID_LONGS(long, long, (sizeof(long) == 8 ? 10 : 6))
 CUBOID_LONGS(unsigned long, ulong, (sizeof(long) == 8 ? 11 : 5))
-#if __CUDACC_VER_MAJOR__ >= 13
-#pragma nv_diagnostic pop
-#endif
 
 #ifdef __CUDA_FP16_TYPES_EXIST__
 CUBOID_ELEMENT(__half, 7, 1, 0)
@@ -188,3 +188,7 @@ struct Variable<Type_[Length_]> : Variable<Type_> {};
 template <class> __global__ void signature() {}
 
 }  // namespace cuboid_probe
+
+#if __CUDACC_VER_MAJOR__ >= 13
+#pragma nv_diagnostic pop
+#endif

@@ -24,7 +24,7 @@ public record Binary(
     List<String> globals,
     Map<String, Parameter> variables) {
 
-  /** For a cubin or a fatbin, of which nothing is known. */
+  /** For an image, such as a cubin or a fatbin, of which nothing is known. */
   static Binary opaque(byte[] image) {
     return new Binary(image, "", List.of(), Map.of(), List.of(), Map.of());
   }

@@ -23,7 +23,7 @@ import java.util.Map;
 /** A {@link Binary} as the bytes of a cache entry. */
 final class BinaryCodec {
   /** Part of every key. Change it with the layout, or with what a compilation does. */
-  static final String FORMAT = "6";
+  static final String FORMAT = "7";
 
   private BinaryCodec() {}
 

@@ -89,10 +89,15 @@ final class CacheKey {
     stamps = new HeaderStamps(usersFolders);
   }
 
-  /** Returns nothing if the result depends on more than can be told without compiling. */
-  static Optional<String> of(Source source, Architecture architecture) {
+  /**
+   * Returns nothing if the result depends on more than can be told without compiling.
+   *
+   * @param product keeps apart the different results that can be made of one source
+   */
+  static Optional<String> of(String product, Source source, Architecture architecture) {
     try {
       CacheKey key = new CacheKey(source);
+      key.digest.add(product);
       key.addCompiler(architecture);
       key.addSource(source);
       if (!key.addIncludedFiles()) {

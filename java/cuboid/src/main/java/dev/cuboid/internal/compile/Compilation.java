@@ -10,12 +10,14 @@ import dev.cuboid.internal.nvrtc.Source;
 import dev.cuboid.internal.nvrtc.TwoAttempts;
 import dev.cuboid.internal.signature.Parameter;
 import dev.cuboid.internal.signature.Signature;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -29,21 +31,41 @@ public final class Compilation {
   /** Looks in the cache first. Throws {@link NvrtcException} if the source does not compile. */
   public static Binary run(Source given, Architecture architecture) {
     Source source = Headers.addTo(given);
-    return Settings.cacheFolder()
-        .map(folder -> new DiskCache(folder, Settings.cacheBytes()))
-        .map(cache -> compileThrough(cache, source, architecture))
-        .orElseGet(() -> compile(source, architecture));
+    return throughCache(
+        () -> CacheKey.of("with types", source, architecture),
+        /* rebuild= */ false,
+        () -> compile(source, architecture));
   }
 
-  private static Binary compileThrough(DiskCache cache, Source source, Architecture architecture) {
-    Optional<String> key = CacheKey.of(source, architecture);
-    Optional<Binary> cached = key.flatMap(cache::get);
+  /**
+   * Compiles once, for a caller that needs no types. The source's own cuboid.cuh comes before ours.
+   *
+   * @param rebuild whether to compile even if the cache has the result, and to replace that
+   */
+  public static byte[] imageOf(Source given, Architecture architecture, boolean rebuild) {
+    Source source = given.withDefaultHeader(Headers.NAME, Headers.CUBOID);
+    return throughCache(
+            () -> CacheKey.of("image", source, architecture),
+            rebuild,
+            () -> Binary.opaque(TwoAttempts.compile(source, architecture).compiled().image()))
+        .image();
+  }
+
+  private static Binary throughCache(
+      Supplier<Optional<String>> currentKey, boolean rebuild, Supplier<Binary> compiler) {
+    Optional<Path> folder = Settings.cacheFolder();
+    Optional<String> key = folder.isPresent() ? currentKey.get() : Optional.empty();
+    if (key.isEmpty()) {
+      return compiler.get();
+    }
+    DiskCache cache = new DiskCache(folder.orElseThrow(), Settings.cacheBytes());
+    Optional<Binary> cached = rebuild ? Optional.empty() : cache.get(key.get());
     if (cached.isPresent()) {
       return cached.get();
     }
-    Binary binary = compile(source, architecture);
+    Binary binary = compiler.get();
     // A file may have been saved meanwhile, and then the result belongs to neither key.
-    if (key.isPresent() && key.equals(CacheKey.of(source, architecture))) {
+    if (key.equals(currentKey.get())) {
       cache.put(key.get(), binary);
     }
     return binary;
@@ -76,8 +98,9 @@ public final class Compilation {
                     variables.isEmpty() ? Optional.empty() : probe(source, ofKernels, architecture))
             .orElseGet(() -> CudaCompiler.compile(source, architecture));
     Binary probed = withTypes(scan(source, result), result.loweredNames());
-    return TypeSurvey.isUseful(probed, PtxScanner.variablesOf(result.ptx()))
-        ? TypeSurvey.refine(source, probed, architecture)
+    List<String> symbols = PtxScanner.variablesOf(result.ptx());
+    return TypeSurvey.isUseful(probed, symbols)
+        ? TypeSurvey.refine(source, probed, symbols, architecture)
         : probed;
   }
 

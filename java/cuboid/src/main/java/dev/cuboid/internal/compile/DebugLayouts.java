@@ -5,6 +5,7 @@ import dev.cuboid.internal.signature.Field;
 import dev.cuboid.internal.signature.Layout;
 import dev.cuboid.internal.signature.Layout.Run;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ final class DebugLayouts {
   private static final int UNION = 0x17;
   private static final int DIMENSION = 0x21;
   private static final int NUMBER = 0x24;
+  private static final int RVALUE_REFERENCE = 0x42;
   private static final List<Integer> CONST_VOLATILE_RESTRICT = List.of(0x26, 0x35, 0x37);
 
   // DW_AT_*.
@@ -44,6 +46,13 @@ final class DebugLayouts {
   private static final int MOST_RUNS = 1 << 16;
 
   private static final int DEEPEST_NESTING = 256;
+
+  /** A member of a struct. */
+  private record Part(int offset, Layout layout, boolean isBitField) {
+    int end() {
+      return offset + layout.size();
+    }
+  }
 
   private final Map<Entry, Optional<Layout>> known = new HashMap<>();
   private int nesting;
@@ -91,7 +100,7 @@ final class DebugLayouts {
       return null;
     }
     return switch (type.tag) {
-      case POINTER, REFERENCE -> Layout.of(List.of(Field.POINTER));
+      case POINTER, REFERENCE, RVALUE_REFERENCE -> Layout.of(List.of(Field.POINTER));
       case NUMBER, ENUM -> number((int) size, type.number(ENCODING) == FLOATING);
       case ARRAY -> array(type);
       case UNION -> union(type, (int) size);
@@ -157,20 +166,30 @@ final class DebugLayouts {
     return append(runs, largest, 0, true) ? new Layout(size, runs, false) : null;
   }
 
-  /** NVRTC lists a base class as a member, and each bit-field as the whole integer around it. */
+  /**
+   * NVRTC lists a base class as a member, and each bit-field as the whole integer around it. That
+   * integer may hold further bit-fields and small members, and then it stands for all of them.
+   */
   private @Nullable Layout struct(Entry type, int size) {
-    List<Run> runs = new ArrayList<>();
-    long lastBitFields = -1;
+    List<Part> parts = new ArrayList<>();
     for (Entry member : type.children(MEMBER)) {
       long offset = member.number(OFFSET);
-      boolean isBitField = member.number(BITS) >= 0;
-      if (isBitField && offset == lastBitFields) {
-        continue;
-      }
-      lastBitFields = isBitField ? offset : -1;
       Layout layout = of(member.reference(TYPE)).orElse(null);
-      if (layout == null || offset < 0 || !append(runs, layout, (int) offset, isBitField)) {
+      if (layout == null || offset < 0) {
         return null;
+      }
+      parts.add(new Part((int) offset, layout, member.number(BITS) >= 0));
+    }
+    // This puts an integer of bit-fields ahead of what it holds.
+    parts.sort(Comparator.comparingInt(Part::offset).thenComparingInt(part -> -part.end()));
+    List<Run> runs = new ArrayList<>();
+    int endOfBitFields = 0;
+    for (Part part : parts) {
+      if (part.end() > endOfBitFields) {
+        if (!append(runs, part.layout(), part.offset(), part.isBitField())) {
+          return null;
+        }
+        endOfBitFields = part.isBitField() ? part.end() : 0;
       }
     }
     return endOf(runs) <= size ? new Layout(size, runs, false) : null;

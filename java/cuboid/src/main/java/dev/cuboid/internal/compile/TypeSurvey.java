@@ -11,11 +11,13 @@ import dev.cuboid.internal.signature.Kind;
 import dev.cuboid.internal.signature.Parameter;
 import dev.cuboid.internal.signature.Signature;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A further compilation with debugging information, for a program whose types the probe could not
@@ -33,8 +35,23 @@ final class TypeSurvey {
       #define __global__ __attribute__((global, device_builtin))
       """;
 
+  /**
+   * The compiler describes an instance of a struct template only once something has needed its
+   * size. Without the code of a kernel template nothing does, so this asks for each parameter's.
+   */
+  private static final String NEEDS_SIZES =
+      """
+      template <decltype(sizeof(0))...> struct cuboid_sizes {};
+      template <class> struct cuboid_parameters;
+      template <class... Types_>
+      struct cuboid_parameters<void (*)(Types_...)> : cuboid_sizes<sizeof(Types_)...> {};
+      """;
+
   private static final String STAND_IN =
-      "\n\nextern \"C\" __attribute__((global)) void %s(decltype(%s)) {}";
+      """
+      static_assert(sizeof(cuboid_parameters<decltype(%2$s)>) > 0, "");
+      extern "C" __attribute__((global)) void %1$s(decltype(%2$s)) {}
+      """;
 
   private static final Pattern DEBUGS = Pattern.compile("\\s*(-G|--device-debug)\\s*");
 
@@ -43,24 +60,36 @@ final class TypeSurvey {
 
   /** Variables of the compiler, of a function, or of NVIDIA's libraries, which nobody sets. */
   private static final Pattern FOREIGN =
-      Pattern.compile("__.*|_ZZ.*|(nv|cuda|cub|thrust|cooperative_groups)::.*|.*_INTERNAL_.*");
+      Pattern.compile("__.*|_Z[ZTG].*|(nv|cuda|cub|thrust|cooperative_groups)::.*|.*_INTERNAL_.*");
 
   private final Source source;
   private final Binary binary;
+  private final List<String> variables;
   private final Architecture architecture;
 
-  private TypeSurvey(Source source, Binary binary, Architecture architecture) {
+  private TypeSurvey(
+      Source source, Binary binary, List<String> variables, Architecture architecture) {
     this.source = source;
     this.binary = binary;
+    this.variables = variables;
     this.architecture = architecture;
   }
 
   /** Whether a survey could add something to what is known. */
   static boolean isUseful(Binary binary, List<String> variables) {
     return binary.types().anyMatch(type -> type.mayHavePadding() || lacksName(type))
-        || variables.stream()
-            .filter(symbol -> !binary.variables().containsKey(symbol))
-            .anyMatch(symbol -> !FOREIGN.matcher(Symbols.sourceName(symbol)).matches());
+        || unknownVariables(binary, variables) > 0;
+  }
+
+  private static long unknownVariables(Binary binary, List<String> variables) {
+    return variables.stream()
+        .filter(symbol -> !binary.variables().containsKey(symbol))
+        .filter(symbol -> !FOREIGN.matcher(Symbols.sourceName(symbol)).matches())
+        .count();
+  }
+
+  private static long unknownStructs(Binary binary) {
+    return binary.types().filter(type -> type.takesStruct() && type.layout() == null).count();
   }
 
   private static boolean lacksName(Parameter type) {
@@ -73,13 +102,12 @@ final class TypeSurvey {
    *
    * @param source with the headers and options under which it became the binary
    */
-  static Binary refine(Source source, Binary binary, Architecture architecture) {
+  static Binary refine(
+      Source source, Binary binary, List<String> variables, Architecture architecture) {
     Binary refined =
-        new TypeSurvey(source, binary, Architecture.ptx(architecture.capability()))
-            .run()
-            .orElseGet(DebugTypes::none)
-            .refine(binary);
-    if (refined.types().noneMatch(type -> type.takesStruct() && type.layout() == null)) {
+        new TypeSurvey(source, binary, variables, Architecture.ptx(architecture.capability()))
+            .run();
+    if (unknownStructs(refined) == 0) {
       return refined;
     }
     String warning =
@@ -90,11 +118,28 @@ final class TypeSurvey {
     return refined.withLog(refined.log() + warning + "\n");
   }
 
-  private Optional<DebugTypes> run() {
+  /**
+   * Takes the other way too if the first leaves something unknown, such as a variable template that
+   * only a kernel's code instantiates.
+   */
+  private Binary run() {
     // A kernel that the probe could not name, such as an overloaded one, is found by its own code.
-    return binary.types().anyMatch(parameter -> parameter.kind() == Kind.PTX_STRUCT)
-        ? withKernels().or(this::withoutKernels)
-        : withoutKernels().or(this::withKernels);
+    boolean needsCode = binary.types().anyMatch(parameter -> parameter.kind() == Kind.PTX_STRUCT);
+    Optional<Binary> first = survey(needsCode);
+    if (first.isPresent() && unknowns(first.get()) == 0) {
+      return first.get();
+    }
+    return Stream.concat(first.stream(), survey(!needsCode).stream())
+        .min(Comparator.comparingLong(this::unknowns))
+        .orElseGet(() -> DebugTypes.none().refine(binary));
+  }
+
+  private long unknowns(Binary refined) {
+    return unknownStructs(refined) + unknownVariables(refined, variables);
+  }
+
+  private Optional<Binary> survey(boolean keepsCode) {
+    return (keepsCode ? withKernels() : withoutKernels()).map(types -> types.refine(binary));
   }
 
   private Optional<DebugTypes> withKernels() {
@@ -104,6 +149,7 @@ final class TypeSurvey {
 
   private Optional<DebugTypes> withoutKernels() {
     StringBuilder text = new StringBuilder(WITHOUT_KERNELS).append(Programs.plain(source.text()));
+    text.append("\n\n").append(NEEDS_SIZES);
     Map<String, String> standIns = new HashMap<>();
     for (Signature kernel : binary.kernels()) {
       // Only the probe knows the size of an element, so this takes the kernels that it could name.

@@ -86,6 +86,14 @@ public record Source(
     return new Source(name, text, more, options, nameExpressions);
   }
 
+  /** Adds a header, unless the source has a header or includes a file of that name. */
+  public Source withDefaultHeader(String includeName, String content) {
+    boolean hasItsOwn =
+        headers.containsKey(includeName)
+            || IncludedFile.allOf(this).stream().anyMatch(file -> file.name().equals(includeName));
+    return hasItsOwn ? this : withHeader(includeName, content);
+  }
+
   public Source withOptions(List<String> more) {
     return new Source(name, text, headers, joined(options, more), nameExpressions);
   }

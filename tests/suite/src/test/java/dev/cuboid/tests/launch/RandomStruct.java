@@ -110,7 +110,13 @@ record RandomStruct(String name, String definitions, List<Leaf> leaves) {
       body.append(" __device__ %s() {}".formatted(name));
     }
     String alignment = random.nextInt(10) == 0 ? "alignas(64) " : "";
-    String definition = "struct %s%s%s {%s };\n".formatted(alignment, name, base, body);
+    // An instance of a template has no layout until something needs its size.
+    String definition =
+        random.nextInt(3) == 0
+            ? "template <int> struct %1$s%2$sOf%3$s {%4$s };\nusing %2$s = %2$sOf<1>;\n"
+                .formatted(
+                    alignment, name, base, body.toString().replace(name + "()", name + "Of()"))
+            : "struct %s%s%s {%s };\n".formatted(alignment, name, base, body);
     return new RandomStruct(name, before + definition, leaves);
   }
 

@@ -3,9 +3,11 @@ package dev.cuboid.tests.launch;
 import static dev.cuboid.tests.launch.Fixtures.ONE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.cuboid.Device;
 import dev.cuboid.DeviceBuffer;
+import dev.cuboid.KernelSource;
 import dev.cuboid.Program;
 import dev.cuboid.junit.CuboidTest;
 import dev.cuboid.tests.launch.RandomStruct.Piece;
@@ -41,11 +43,52 @@ class RandomStructsTest {
     assertEquals(List.of(), warnings);
   }
 
+  /** With no variable and no plain kernel, nothing but a template's code uses a struct. */
+  @Test
+  void everyMemberArrivesInAKernelTemplate(Device gpu) {
+    long seed = Long.getLong("cuboid.tests.seed", 1);
+    Random random = new Random(seed);
+    List<RandomStruct> structs =
+        IntStream.range(0, STRUCTS / 2)
+            .mapToObj(i -> RandomStruct.generate("S" + i, random))
+            .toList();
+    KernelSource source =
+        KernelSource.of(
+            structs.stream().map(RandomStructsTest::template).collect(Collectors.joining()));
+    for (RandomStruct struct : structs) {
+      source = source.withInstantiation(instance(struct));
+    }
+    Program program = gpu.compile(source);
+    assertFalse(program.log().matches("(?s).*(offsets|cuboid_probe).*"), program.log());
+    for (RandomStruct struct : structs) {
+      Value given = struct.value(1);
+      try (DeviceBuffer out = DeviceBuffer.of(gpu, new double[struct.leaves().size()])) {
+        out.fill(Double.NaN);
+        program.kernel(instance(struct)).launch(ONE, out, given);
+        assertArrayEquals(
+            numbers(given), out.toDoubleArray(), "seed " + seed + "\n" + struct.definitions());
+      }
+    }
+  }
+
+  private static String instance(RandomStruct struct) {
+    return "run%1$s<%1$s>".formatted(struct.name());
+  }
+
+  private static String template(RandomStruct struct) {
+    return struct.definitions()
+        + "template <class T> __global__ void run%s(double* out, T from) {%s }\n"
+            .formatted(struct.name(), listing(struct));
+  }
+
+  /** Statements that copy each member of {@code from} to {@code out}. */
+  private static String listing(RandomStruct struct) {
+    return struct.leaves().stream()
+        .map(leaf -> " *out++ = from" + leaf.path() + ";")
+        .collect(Collectors.joining());
+  }
+
   private static String source(RandomStruct struct) {
-    String members =
-        struct.leaves().stream()
-            .map(leaf -> " *out++ = from" + leaf.path() + ";")
-            .collect(Collectors.joining());
     return struct.definitions()
         + """
         __constant__ NAME oneNAME;
@@ -60,7 +103,7 @@ class RandomStructsTest {
         }
         """
             .replace("NAME", struct.name())
-            .replace("MEMBERS", members);
+            .replace("MEMBERS", listing(struct));
   }
 
   private static void check(Device gpu, Program program, RandomStruct struct, long seed) {
