@@ -1,5 +1,6 @@
 package dev.cuboid.internal.launch;
 
+import dev.cuboid.DriverException;
 import dev.cuboid.internal.compile.Binary;
 import dev.cuboid.internal.compile.Compilation;
 import dev.cuboid.internal.compile.Prebuilt;
@@ -60,8 +61,11 @@ public final class OpenDevice {
   /** Compiles for this device, or takes the result from the cache on disk. */
   public LoadedProgram compile(Source source) {
     int capability = context.info().computeCapability();
-    return adopt(
-        () -> Compilation.run(source, Architecture.ofDevice(capability / 10, capability % 10)));
+    return lifetime
+        .get(() -> Architecture.ofDevice(capability / 10, capability % 10))
+        .loadWithFallback(
+            target -> adopt(() -> Compilation.run(source, target)),
+            failure -> failure instanceof DriverException refusal ? refusal.code() : 0);
   }
 
   public LoadedProgram load(byte[] image) {

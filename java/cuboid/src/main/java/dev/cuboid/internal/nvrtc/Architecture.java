@@ -1,7 +1,10 @@
 package dev.cuboid.internal.nvrtc;
 
+import dev.cuboid.internal.natives.CuConst;
 import dev.cuboid.internal.natives.NativeLibrary;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
 
 /**
  * What to compile for.
@@ -10,11 +13,8 @@ import java.util.List;
  * @param machineCode whether a cubin is wanted, and not PTX
  */
 public record Architecture(int capability, boolean machineCode) {
-  /**
-   * From 8.0 on, portable sources turn to tensor cores and other instructions that the emulator
-   * lacks. It runs code for later devices too, where a source's options ask for that.
-   */
-  private static final int FOR_THE_EMULATOR = 75;
+  /** From 8.0 on, portable sources turn to instructions that the emulator lacks, such as mma. */
+  private static final int EMULATORS_FALLBACK = 75;
 
   /** PTX, which any device of this capability or later can run. Needs no driver. */
   public static Architecture ptx(int capability) {
@@ -31,8 +31,7 @@ public record Architecture(int capability, boolean machineCode) {
    * PTX that the device runs.
    */
   public static Architecture choose(int device, NvrtcLibrary nvrtc, boolean emulated) {
-    int most = emulated ? Math.min(device, FOR_THE_EMULATOR) : device;
-    List<Integer> runnable = nvrtc.architectures().stream().filter(it -> it <= most).toList();
+    List<Integer> runnable = nvrtc.architectures().stream().filter(it -> it <= device).toList();
     if (runnable.isEmpty()) {
       throw new UnsupportedOperationException(
           "NVRTC %s (%s) compiles for sm_%d and later, but the device is sm_%d. Use an older NVRTC, such as that of %s."
@@ -45,6 +44,32 @@ public record Architecture(int capability, boolean machineCode) {
     }
     int newest = runnable.get(runnable.size() - 1);
     return new Architecture(newest, newest == device && !emulated);
+  }
+
+  /**
+   * Compiles for this architecture and loads the result. If the emulator refuses that code, this
+   * does both again for 7.5, where a portable source does without tensor cores.
+   *
+   * @param driverCode gives the driver's code in a failure, or 0 if it is not the driver's
+   */
+  public <T> T loadWithFallback(
+      Function<Architecture, T> compileAndLoad, ToIntFunction<RuntimeException> driverCode) {
+    try {
+      return compileAndLoad.apply(this);
+    } catch (RuntimeException refusal) {
+      if (driverCode.applyAsInt(refusal) != CuConst.CUDA_ERROR_INVALID_PTX
+          || capability <= EMULATORS_FALLBACK
+          || !NativeLibrary.driver().emulated()) {
+        throw refusal;
+      }
+      try {
+        return compileAndLoad.apply(ptx(EMULATORS_FALLBACK));
+      } catch (RuntimeException second) {
+        // The source is not portable, so what the user needs to know is what the emulator lacks.
+        refusal.addSuppressed(second);
+        throw refusal;
+      }
+    }
   }
 
   String option() {

@@ -1,11 +1,10 @@
 package dev.cuboid.jcuda.utils;
 
+import dev.cuboid.internal.compile.Compilation;
 import dev.cuboid.internal.natives.Cu;
-import dev.cuboid.internal.nvrtc.Architecture;
 import dev.cuboid.internal.nvrtc.NvccDialect;
 import dev.cuboid.internal.nvrtc.NvrtcException;
 import dev.cuboid.internal.nvrtc.Source;
-import dev.cuboid.internal.nvrtc.TwoAttempts;
 import dev.cuboid.internal.pointer.Pointers;
 import dev.cuboid.jcuda.CudaException;
 import dev.cuboid.jcuda.Interop;
@@ -31,11 +30,11 @@ import org.jspecify.annotations.Nullable;
  * add.setGridSize(blocks, 1).setBlockSize(256, 1, 1).call(a, b, sum, n);
  * }</pre>
  *
- * <p>Source is compiled by NVRTC, for the device in use, and may use legacy {@code texture<>} and
- * {@code surface<>} references. The module is loaded into the current context. If the thread has
- * none, the primary context of the device given to {@link #setDeviceNumber} becomes current. A
- * failure of the compiler or the driver is a {@link CudaException}, whether or not exceptions are
- * enabled.
+ * <p>Source is compiled by NVRTC, for the device in use, through Cuboid's cache. It may use legacy
+ * {@code texture<>} and {@code surface<>} references. The module is loaded into the current
+ * context. If the thread has none, the primary context of the device given to {@link
+ * #setDeviceNumber} becomes current. A failure of the compiler or the driver is a {@link
+ * CudaException}, whether or not exceptions are enabled.
  */
 public final class KernelLauncher {
   private static volatile int deviceNumber;
@@ -71,26 +70,32 @@ public final class KernelLauncher {
    */
   public static KernelLauncher compile(
       String sourceCode, String functionName, String @Nullable ... nvccArguments) {
-    return build(Source.of("kernel.cu", sourceCode), functionName, nvccArguments);
+    Source source = Source.of("kernel.cu", sourceCode);
+    return build(source, functionName, /* forceRebuild= */ false, nvccArguments);
   }
 
   /** Compiles a file, as {@link #compile} does a text. It can include the files beside it. */
   public static KernelLauncher create(
       String cuFileName, String functionName, String @Nullable ... nvccArguments) {
-    try {
-      return build(Source.read(Path.of(cuFileName)), functionName, nvccArguments);
-    } catch (IOException exception) {
-      throw unreadable(cuFileName, exception);
-    }
+    return create(cuFileName, functionName, /* forceRebuild= */ false, nvccArguments);
   }
 
-  /** Compiles a file. No PTX file is written or reused, so {@code forceRebuild} changes nothing. */
+  /**
+   * Compiles a file. No PTX file is written beside it.
+   *
+   * @param forceRebuild whether to compile even if Cuboid's cache has the result. A change to the
+   *     file, to what it includes or to the arguments is noticed without this.
+   */
   public static KernelLauncher create(
       String cuFileName,
       String functionName,
       boolean forceRebuild,
       String @Nullable ... nvccArguments) {
-    return create(cuFileName, functionName, nvccArguments);
+    try {
+      return build(Source.read(Path.of(cuFileName)), functionName, forceRebuild, nvccArguments);
+    } catch (IOException exception) {
+      throw unreadable(cuFileName, exception);
+    }
   }
 
   /** Loads a PTX, cubin or fat binary file. */
@@ -112,18 +117,27 @@ public final class KernelLauncher {
   }
 
   private static KernelLauncher build(
-      Source source, String functionName, String @Nullable [] arguments) {
+      Source source, String functionName, boolean forceRebuild, String @Nullable [] arguments) {
     Source adapted = NvccDialect.adapt(source, arguments == null ? List.of() : List.of(arguments));
     try {
-      Architecture architecture = LauncherCalls.architecture(deviceNumber);
-      return loadImage(TwoAttempts.compile(adapted, architecture).compiled().image(), functionName);
+      CUmodule module =
+          LauncherCalls.architecture(deviceNumber)
+              .loadWithFallback(
+                  target ->
+                      LauncherCalls.loadModule(
+                          Compilation.imageOf(adapted, target, forceRebuild), deviceNumber),
+                  failure -> failure instanceof CudaException refusal ? refusal.getCode() : 0);
+      return ofNewModule(module, functionName);
     } catch (NvrtcException exception) {
       throw new CudaException(exception.getMessage(), exception.code());
     }
   }
 
   private static KernelLauncher loadImage(byte[] image, String functionName) {
-    CUmodule module = LauncherCalls.loadModule(image, deviceNumber);
+    return ofNewModule(LauncherCalls.loadModule(image, deviceNumber), functionName);
+  }
+
+  private static KernelLauncher ofNewModule(CUmodule module, String functionName) {
     try {
       return new KernelLauncher(module, LauncherCalls.function(module, functionName));
     } catch (RuntimeException exception) {

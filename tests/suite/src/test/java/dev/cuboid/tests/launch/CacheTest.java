@@ -1,7 +1,9 @@
 package dev.cuboid.tests.launch;
 
+import static dev.cuboid.jcuda.driver.JCudaDriver.cuModuleUnload;
 import static dev.cuboid.tests.launch.Fixtures.ONE;
 import static dev.cuboid.tests.support.Refusals.assertRefused;
+import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -11,6 +13,7 @@ import dev.cuboid.Device;
 import dev.cuboid.DeviceBuffer;
 import dev.cuboid.KernelSource;
 import dev.cuboid.Program;
+import dev.cuboid.jcuda.utils.KernelLauncher;
 import dev.cuboid.junit.CuboidTest;
 import dev.cuboid.tests.support.ChildJvm;
 import java.io.IOException;
@@ -138,6 +141,51 @@ class CacheTest {
       }
     }
     assertEquals(6, entries().size(), "a computed include is never cached");
+  }
+
+  private int launcherValue(Path file, boolean forceRebuild) {
+    try (DeviceBuffer out = DeviceBuffer.of(gpu, new int[] {-1});
+        var current = gpu.makeCurrent()) {
+      KernelLauncher launcher = KernelLauncher.create(file.toString(), "get", forceRebuild);
+      launcher.call(out.address());
+      ok(cuModuleUnload(launcher.getModule()));
+      return out.toIntArray()[0];
+    }
+  }
+
+  @Test
+  void aKernelLauncherUsesTheCacheUnlessItIsToldToRebuild() throws IOException {
+    Path header = Files.writeString(folder.resolve("value.h"), "#define VALUE 1");
+    Path file =
+        Files.writeString(folder.resolve("get.cu"), "#include \"value.h\"\nextern \"C\" " + GET);
+    assertEquals(1, launcherValue(file, false));
+    Path entry = entries().get(0);
+    Object written = identity(entry);
+    assertEquals(1, launcherValue(file, false));
+    assertEquals(written, identity(entry));
+
+    assertEquals(1, launcherValue(file, true));
+    assertNotEquals(written, identity(entry));
+    assertEquals(List.of(entry), entries());
+
+    Files.writeString(header, "#define VALUE 2");
+    assertEquals(2, launcherValue(file, false));
+  }
+
+  @Test
+  void aKernelLauncherTakesOurHeaderUnlessTheSourceHasItsOwn() throws IOException {
+    String text =
+        """
+        #include "cuboid.cuh"
+        #ifndef VALUE
+        #define VALUE 5 + cuboid::index1D()
+        #endif
+        extern "C"
+        """;
+    Path file = Files.writeString(folder.resolve("get.cu"), text + GET);
+    assertEquals(5, launcherValue(file, false));
+    Files.writeString(folder.resolve("cuboid.cuh"), "#define VALUE 6");
+    assertEquals(6, launcherValue(file, false));
   }
 
   @Test

@@ -69,7 +69,7 @@ class CompilationTest {
   void aCubinIsChosenOnlyForARealDeviceThatNvrtcKnows() {
     NvrtcLibrary nvrtc = new NvrtcLibrary("libnvrtc", 12, 0, List.of(75, 80, 90));
     assertEquals(new Architecture(80, true), Architecture.choose(80, nvrtc, false));
-    assertEquals(Architecture.ptx(75), Architecture.choose(90, nvrtc, true));
+    assertEquals(Architecture.ptx(90), Architecture.choose(90, nvrtc, true));
     assertEquals(Architecture.ptx(80), Architecture.choose(86, nvrtc, false));
     assertEquals(Architecture.ptx(90), Architecture.choose(120, nvrtc, false));
     Exception tooOld =

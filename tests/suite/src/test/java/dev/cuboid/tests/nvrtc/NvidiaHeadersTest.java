@@ -9,6 +9,7 @@ import static dev.cuboid.tests.nvrtc.OneThread.assertGives;
 import static dev.cuboid.tests.nvrtc.OneThread.source;
 import static dev.cuboid.tests.support.ResultCodes.ok;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cuboid.Device;
 import dev.cuboid.DeviceBuffer;
@@ -136,6 +137,27 @@ class NvidiaHeadersTest {
     int[] values = new Random(3).ints(THREADS, -1000, 1000).toArray();
     int[] sums = new int[BLOCKS];
     Arrays.setAll(sums, block -> Arrays.stream(values, block * BLOCK, (block + 1) * BLOCK).sum());
+    assertRuns(gpu, source, values, sums);
+  }
+
+  /** From capability 8.0 on such a tile takes its shared memory from what the driver reserves. */
+  @Test
+  void aTileLargerThanAWarpReduces(Device gpu) {
+    assumeTrue(gpu.computeCapability() >= 80);
+    String source =
+        """
+        #include <cooperative_groups.h>
+        #include <cooperative_groups/reduce.h>
+        namespace cg = cooperative_groups;
+        __global__ void run(int* sums, const int* in) {
+          int i = blockIdx.x * blockDim.x + threadIdx.x;
+          auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+          sums[i] = cg::reduce(tile, in[i], cg::plus<int>());
+        }\
+        """;
+    int[] values = new Random(5).ints(THREADS, -1000, 1000).toArray();
+    int[] sums = new int[THREADS];
+    Arrays.setAll(sums, i -> Arrays.stream(values, i / 64 * 64, i / 64 * 64 + 64).sum());
     assertRuns(gpu, source, values, sums);
   }
 

@@ -95,7 +95,15 @@ class DependenciesTest {
     RUNTIME(in("internal.runtime"), COMMON, NATIVES, POINTER, RAW_TYPES, RAW_CALLS),
     RAW_API(RAW_ENTRY_POINTS, COMMON, NATIVES, NVRTC, POINTER, RAW_TYPES, RAW_CALLS, RUNTIME),
     RAW_UTILITIES(
-        in("jcuda.utils"), NATIVES, NVRTC, POINTER, RAW_TYPES, RAW_CALLS, RUNTIME, RAW_API),
+        in("jcuda.utils"),
+        NATIVES,
+        NVRTC,
+        COMPILE,
+        POINTER,
+        RAW_TYPES,
+        RAW_CALLS,
+        RUNTIME,
+        RAW_API),
 
     SPARK(in("spark"), VALUES, OBJECTS, BRICKS),
     IMGLIB2(in("imglib2"), VALUES, OBJECTS, BRICKS),
