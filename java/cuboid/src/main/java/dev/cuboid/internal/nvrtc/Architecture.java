@@ -47,8 +47,9 @@ public record Architecture(int capability, boolean machineCode) {
   }
 
   /**
-   * Compiles for this architecture and loads the result. If the emulator refuses that code, this
-   * does both again for 7.5, where a portable source does without tensor cores.
+   * Compiles for this architecture and loads the result. On the emulator, if the compiler or the
+   * driver refuses the code, this does both again for 7.5, where a portable source does without
+   * tensor cores and their headers.
    *
    * @param driverCode gives the driver's code in a failure, or 0 if it is not the driver's
    */
@@ -57,7 +58,8 @@ public record Architecture(int capability, boolean machineCode) {
     try {
       return compileAndLoad.apply(this);
     } catch (RuntimeException refusal) {
-      if (driverCode.applyAsInt(refusal) != CuConst.CUDA_ERROR_INVALID_PTX
+      int code = driverCode.applyAsInt(refusal);
+      if ((code != 0 && code != CuConst.CUDA_ERROR_INVALID_PTX)
           || capability <= EMULATORS_FALLBACK
           || !NativeLibrary.driver().emulated()) {
         throw refusal;

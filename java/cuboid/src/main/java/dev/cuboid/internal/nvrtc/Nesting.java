@@ -54,7 +54,8 @@ public final class Nesting {
         source
             .withHeader("the options", IncludeOptions.of(source.options()).asIncludes())
             .withOptions(List.of("-I."));
-    IncludedFile.usersOf(wider).forEach(file -> texts.put(file.name(), file.text()));
+    IncludedFile.usersOf(wider)
+        .forEach(file -> texts.merge(file.name(), file.text(), (one, other) -> one + "\n" + other));
     texts.put(
         "the options",
         source.options().stream()

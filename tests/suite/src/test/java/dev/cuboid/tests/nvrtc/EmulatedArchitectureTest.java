@@ -48,6 +48,12 @@ class EmulatedArchitectureTest {
   }
 
   @Test
+  void aPortableSourceDoesWithoutTheirHeaders(Device gpu) {
+    String portable = "#if __CUDA_ARCH__ >= 800\n#include <not_installed.h>\n#endif\n";
+    assertBothGive(gpu, source(portable, "__CUDA_ARCH__"), 750);
+  }
+
+  @Test
   void aSourceThatNeedsThemIsRefusedForTheInstruction(Device gpu) {
     String text = source("static_assert(__CUDA_ARCH__ >= 800);\n" + TENSOR_CORES, "multiply(two)");
     assertRefused(DriverException.class, () -> gpu.compile(text), "unsupported instruction mma");
