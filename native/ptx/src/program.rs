@@ -191,6 +191,8 @@ pub struct Access {
     pub element: Integer,
     pub count: usize,
     pub semantics: Semantics,
+    /// A bit for each element of a vector load whose value the function never uses.
+    pub unused: u8,
 }
 
 impl Access {

@@ -82,6 +82,27 @@ fn a_read_is_remembered_through_thousands_of_others() {
 }
 
 #[test]
+fn a_vector_load_reads_only_the_elements_that_are_used() {
+    for (bytes, count) in [(1, 4), (2, 2), (4, 2), (4, 4), (8, 2)] {
+        let (bits, registers) = (8 * bytes, ["%rd0", "%rd1", "%rd2", "%rd3"]);
+        let vector = registers[..count].join(", ");
+        let load = format!("@%p0 ld.shared.v{count}.u{bits} {{{vector}}}, [cells+16];");
+        for (used, written) in (0..1 << count).flat_map(|it| (0..count).map(move |at| (it, at))) {
+            let uses: String = (0..count)
+                .filter(|element| used >> element & 1 != 0)
+                .map(|element| format!("@%p0 st.global.u8 [%data], %rd{element};"))
+                .collect();
+            let offset = 16 + written * bytes;
+            let store = format!("@%p1 st.shared.u{bits} [cells+{offset}], 7;");
+            for body in [[&load, &uses, &store], [&store, &load, &uses]] {
+                let body = body.map(String::as_str).concat();
+                assert_eq!(races(2, &body), used >> written & 1 != 0, "{body}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_barrier_orders_what_exited_threads_wrote() {
     let body = "@%p1 st.shared.u32 [cells], 7; setp.ge.u32 %p2, %t, 32; @%p2 ret;";
     let read = "ld.shared.u32 %r0, [cells];";

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::builder::Builder;
 use super::link::Linker;
 use super::scopes::Scopes;
-use super::{Refusal, Symbol, instructions, registers};
+use super::{Refusal, Symbol, instructions, registers, widened};
 use crate::program::{self, Action, MAX_LOCAL_BYTES, MAX_REGISTERS, Origin};
 use crate::syntax::{Declaration, File, Function, Instruction, Position, Statement, Storage};
 use crate::{LoadError, Parameter};
@@ -80,6 +80,7 @@ pub fn decode<'a>(
         .targets
         .iter()
         .map(|target| target.wrapping_sub(function.start));
+    widened::mark_unused_elements(ops, scopes.registers);
     function.registers = registers::compact(ops, &entries.collect(), scopes.registers);
     if function.registers > MAX_REGISTERS {
         let message = format!("{} needs over {MAX_REGISTERS} registers", source.name);

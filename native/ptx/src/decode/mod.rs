@@ -7,6 +7,7 @@ mod link;
 mod modifiers;
 mod registers;
 mod scopes;
+mod widened;
 
 pub use link::link;
 

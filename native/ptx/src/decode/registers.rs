@@ -16,7 +16,7 @@ struct Lifetime {
     temporary: bool,
 }
 
-fn read(op: &Op) -> impl Iterator<Item = Register> + '_ {
+pub fn read(op: &Op) -> impl Iterator<Item = Register> + '_ {
     op.inputs.iter().filter_map(|source| match source {
         Source::Register(register) => Some(*register),
         Source::Constant(_) => None,

@@ -55,7 +55,7 @@ impl Interpreter<'_, '_> {
         }
         let mut conflicts = Vec::new();
         if in_shared != 0 {
-            let access = WarpAccess {
+            let mut seen = WarpAccess {
                 time: races.order.now(),
                 touch,
                 op: self.path.blamed_op(grid.program),
@@ -68,7 +68,18 @@ impl Interpreter<'_, '_> {
                 offsets: std::array::from_fn(|lane| addresses[lane].wrapping_sub(base) as u32),
                 bytes: access.bytes(),
             };
-            races.access(&access, &mut conflicts);
+            if access.unused == 0 {
+                races.access(&seen, &mut conflicts);
+            } else {
+                let starts = seen.offsets;
+                seen.bytes = access.element.bytes();
+                for element in (0..access.count).filter(|it| access.unused >> it & 1 == 0) {
+                    let step = (element * seen.bytes) as u32;
+                    // The offsets of lanes that take no part are arbitrary, and may wrap.
+                    seen.offsets = starts.map(|start| start.wrapping_add(step));
+                    races.access(&seen, &mut conflicts);
+                }
+            }
         }
         if releases {
             lanes(mask).for_each(|lane| races.order.release(warp, addresses[lane]));

@@ -111,6 +111,7 @@ fn place<'a>(
         element,
         count,
         semantics,
+        unused: 0,
     };
     Ok((address(builder, operand, &mut access)?, access))
 }

@@ -120,6 +120,7 @@ fn frame_access(builder: &mut Builder<'_, '_>, place: Parameter) -> (Source, Acc
         element: Integer::unsigned(if place.size >= 8 { 64 } else { 32 }),
         count: 1,
         semantics: Semantics::Plain,
+        unused: 0,
     };
     (builder.read(Special::Frame(place.offset)), access)
 }

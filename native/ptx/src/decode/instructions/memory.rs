@@ -46,6 +46,7 @@ fn describe(
             Some("volatile") => Semantics::Volatile,
             Some(_) => Semantics::Atomic,
         },
+        unused: 0,
     };
     Ok((access, ty))
 }

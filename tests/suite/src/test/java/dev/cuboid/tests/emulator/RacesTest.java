@@ -9,6 +9,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cuboid.emulator.Emulator;
 import dev.cuboid.emulator.Emulator.RaceCheck;
+import dev.cuboid.internal.nvrtc.Architecture;
+import dev.cuboid.internal.nvrtc.CudaCompiler;
+import dev.cuboid.internal.nvrtc.Source;
 import dev.cuboid.jcuda.driver.CUmodule;
 import dev.cuboid.tests.support.ChildJvm;
 import dev.cuboid.tests.support.EmulatorOnly;
@@ -78,6 +81,33 @@ class RacesTest {
     assertRaceFails(ptx, "withinAWarp_racy", "within one warp a __syncwarp()");
     assertRaceFails(ptx, "everyThreadWritesOneCell_racy", "Let one thread write it");
     assertRaceFails(ptx, "copyNotWaitedFor_racy", "copies into", "has not been waited for");
+  }
+
+  /** This is not among the planted kernels, since racecheck may count the whole widened load. */
+  @Test
+  void aLoadThatTheCompilerWidenedRacesOnlyWhereTheSourceReads() {
+    String source =
+        """
+        template <bool READS_W> __device__ void sumIntoOwnW(float* out) {
+          __shared__ float4 p[64];
+          int t = threadIdx.x;
+          p[t] = make_float4(t, 1, 2, 0);
+          __syncthreads();
+          float sum = 0;
+          for (int j = 0; j < 64; j++) sum += p[j].x + p[j].y + (READS_W ? p[j].w : p[j].z);
+          p[t].w = sum;
+          __syncthreads();
+          out[t] = p[63 - t].w;
+        }
+        extern "C" __global__ void clean(float* out) { sumIntoOwnW<false>(out); }
+        extern "C" __global__ void racy(float* out) { sumIntoOwnW<true>(out); }\
+        """;
+    Architecture architecture = Architecture.ptx(PlantedRaces.CAPABILITY);
+    String ptx = CudaCompiler.compile(Source.of("bodies.cu", source), architecture).ptx();
+    assertRaceFails(ptx, "racy", "a race on shared memory");
+    try (var gpu = new OwnContext()) {
+      ok(PlantedRaces.run(gpu, PlantedRaces.load(ptx), "clean"));
+    }
   }
 
   @Test
