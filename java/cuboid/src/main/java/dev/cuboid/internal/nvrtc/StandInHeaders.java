@@ -48,7 +48,7 @@ final class StandInHeaders {
   private static Map<String, String> texts() {
     Map<String, String> texts = new HashMap<>();
     EMPTY_HEADERS.forEach(name -> texts.put(name, ""));
-    List.of(PRELUDE, "basic-float.h", "basic-stdint.h")
+    List.of(PRELUDE, "basic-float.h", "basic-limits.h", "basic-stdint.h")
         .forEach(name -> texts.put(name, BundledHeaders.read(name)));
     List.of("math.h", "cmath", "limits.h", "climits")
         .forEach(name -> texts.put(name, include(PRELUDE)));

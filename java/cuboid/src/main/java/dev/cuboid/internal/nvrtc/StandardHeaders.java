@@ -19,6 +19,10 @@ public final class StandardHeaders {
   private static final String COMPLEX_MATH = "complex-math.cuh";
   private static final String STDINT = "whole-stdint.h";
   private static final String FLOAT = "whole-float.h";
+  private static final String INTTYPES = "whole-inttypes.h";
+  private static final String CUDA = "basic-cuda.h";
+  private static final String QUIET_CMATH = "quiet-cmath.h";
+  private static final String YIELDING_ABS = "yielding-abs.h";
 
   private static final Set<String> FROM_LIBCUDACXX =
       Set.of(
@@ -32,9 +36,9 @@ public final class StandardHeaders {
       Map.of(
           "stdint.h", STDINT,
           "cstdint", STDINT,
-          "inttypes.h", STDINT,
-          "cinttypes", STDINT,
-          "cuda.h", STDINT,
+          "inttypes.h", INTTYPES,
+          "cinttypes", INTTYPES,
+          "cuda.h", CUDA,
           "float.h", FLOAT,
           "cfloat", FLOAT);
 
@@ -59,22 +63,30 @@ public final class StandardHeaders {
 
   /** Adds those for which the source has neither a header nor a file of its own. */
   static Source addTo(Source source) {
-    List<Path> folders =
-        Stream.concat(
-                IncludeOptions.of(source.options()).paths().stream(),
-                HeaderSearch.folders().stream())
-            .toList();
     Map<String, String> texts = new HashMap<>(TEXTS);
-    if (folders.stream().anyMatch(HeaderSet.RUNTIME::isIn)) {
+    if (foldersOf(source).anyMatch(HeaderSet.RUNTIME::isIn)) {
       texts.remove("cuda.h");
     }
-    Optional<Path> cccl = folders.stream().filter(HeaderSet.CCCL::isIn).findFirst();
+    Optional<Path> cccl = foldersOf(source).filter(HeaderSet.CCCL::isIn).findFirst();
     cccl.ifPresent(folder -> addLibcudacxx(folder, texts));
-    Source result = StandInHeaders.addTo(source, texts);
+    Source result = StandInHeaders.addTo(quietenCmath(source), texts);
     if (cccl.isPresent() && !source.headers().containsKey("cub/cub.cuh")) {
       result = result.withHeader("cub/cub.cuh", deviceSideOfCub(cccl.get()));
     }
     return result.withOptions(List.of("--pre-include=" + IMPLICIT));
+  }
+
+  /** Keeps libcu++, if it is present, from warning that our {@code INFINITY} is defined already. */
+  static Source quietenCmath(Source source) {
+    String name = "cuda/std/cmath";
+    return source.headers().containsKey(name) || foldersOf(source).noneMatch(HeaderSet.CCCL::isIn)
+        ? source
+        : source.withHeader(name, BundledHeaders.read(QUIET_CMATH));
+  }
+
+  private static Stream<Path> foldersOf(Source source) {
+    return Stream.concat(
+        IncludeOptions.of(source.options()).paths().stream(), HeaderSearch.folders().stream());
   }
 
   private static void addLibcudacxx(Path folder, Map<String, String> texts) {
@@ -83,12 +95,21 @@ public final class StandardHeaders {
       Stream.of("cuda/std/" + name, "cuda/std/__" + name + "_")
           .filter(file -> Files.isRegularFile(folder.resolve(file)))
           .findFirst()
-          .map(
-              file ->
-                  StandInHeaders.include(file) + "namespace std { using namespace ::cuda::std; }\n")
-          .ifPresent(text -> texts.put(name, text));
+          .ifPresent(file -> texts.put(name, showingInStd(file)));
     }
-    texts.computeIfPresent("complex", (name, text) -> text + StandInHeaders.include(COMPLEX_MATH));
+    String abs = "cuda/std/__cstdlib/abs.h";
+    if (Files.isRegularFile(folder.resolve(abs))) {
+      texts.put(abs, StandInHeaders.include(YIELDING_ABS));
+    }
+  }
+
+  /** Our integer types come first, since nearly every header of libcu++ would define its own. */
+  private static String showingInStd(String file) {
+    return StandInHeaders.include(STDINT)
+        + StandInHeaders.include(file)
+        + (file.equals("cuda/std/complex")
+            ? StandInHeaders.include(COMPLEX_MATH)
+            : "namespace std { using namespace ::cuda::std; }\n");
   }
 
   /** CUB's header for everything includes its host code too, which NVRTC cannot compile. */
@@ -106,8 +127,19 @@ public final class StandardHeaders {
     Map<String, String> texts = new HashMap<>(StandInHeaders.TEXTS);
     EMPTY.forEach(name -> texts.put(name, ""));
     REDIRECTED.forEach((name, target) -> texts.put(name, StandInHeaders.include(target)));
-    List.of(IMPLICIT, COMPLEX_MATH, STDINT, FLOAT)
+    List.of(
+            IMPLICIT,
+            COMPLEX_MATH,
+            STDINT,
+            FLOAT,
+            CUDA,
+            QUIET_CMATH,
+            YIELDING_ABS,
+            "libcudacxx-namespace.h",
+            "whole-limits.h")
         .forEach(name -> texts.put(name, BundledHeaders.read(name)));
+    texts.put("stdint-macros.h", IntegerMacros.ofStdint());
+    texts.put(INTTYPES, StandInHeaders.include(STDINT) + IntegerMacros.ofInttypes());
     return Map.copyOf(texts);
   }
 }

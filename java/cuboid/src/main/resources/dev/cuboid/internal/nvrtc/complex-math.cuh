@@ -1,8 +1,15 @@
-// std::sqrt and its like name NVRTC's functions of real numbers, which hide those that libcu++ has
-// for complex ones. These lead there. They take any type with a value_type, so that libcu++'s own
-// are the better match wherever a call sees both.
+// Shows libcu++'s <complex> in std, name by name. A using-directive would also show the functions of
+// real numbers that it brings along, and after "using namespace std" a call such as abs(-2.5f) would be
+// ambiguous between those and NVRTC's.
 #pragma once
 namespace std {
+using ::cuda::std::complex;
+using ::cuda::std::arg; using ::cuda::std::conj; using ::cuda::std::imag; using ::cuda::std::norm;
+using ::cuda::std::polar; using ::cuda::std::proj; using ::cuda::std::real;
+
+// std::sqrt and its like name NVRTC's functions of real numbers. These overloads lead to libcu++'s
+// for complex ones. They take any type with a value_type, so that libcu++'s own are the better match
+// wherever a call sees both.
 #define CUBOID_COMPLEX(name)                                  \
   template <class Z, class = typename Z::value_type>          \
   __device__ auto name(const Z& z) -> decltype(::cuda::std::name(z)) { return ::cuda::std::name(z); }

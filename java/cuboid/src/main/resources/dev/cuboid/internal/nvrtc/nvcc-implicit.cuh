@@ -3,12 +3,15 @@
 // them, and it takes a second to read.
 #pragma once
 #include <nvcc-prelude.cuh>
+#include <whole-limits.h>
 
 // NVRTC refuses a function for the host even if nothing calls it, so each becomes a device function.
 #undef __host__
 #define __host__
 
 typedef unsigned long ulong;
+typedef float float_t;
+typedef double double_t;
 typedef unsigned long long CUdeviceptr;
 typedef unsigned long long CUtexObject;
 typedef unsigned long long CUsurfObject;
@@ -24,27 +27,12 @@ typedef unsigned long long CUsurfObject;
 #define M_SQRT1_2 0.70710678118654752440
 #define HUGE_VALF __INFINITY__
 #define HUGE_VAL ((double) __INFINITY__)
-
-// Spelled as libcu++ spells them, so that including both gives no warning.
-#define CHAR_BIT 8
-#define SCHAR_MIN (-128)
-#define SCHAR_MAX 127
-#define ULLONG_MAX 0xffffffffffffffffUL
-#if '\xff' > 0
-#define CHAR_MIN 0
-#define CHAR_MAX UCHAR_MAX
-#else
-#define CHAR_MIN SCHAR_MIN
-#define CHAR_MAX SCHAR_MAX
-#endif
-#ifdef __LP64__
-#define LONG_MAX LLONG_MAX
-#define ULONG_MAX ULLONG_MAX
-#else
-#define LONG_MAX INT_MAX
-#define ULONG_MAX UINT_MAX
-#endif
-#define LONG_MIN (-LONG_MAX - 1)
+#define MAXFLOAT 3.40282346638528859812e+38F
+#define FP_NAN 0
+#define FP_INFINITE 1
+#define FP_ZERO 2
+#define FP_SUBNORMAL 3
+#define FP_NORMAL 4
 
 #ifndef offsetof
 #define offsetof(type, member) ((size_t) __INTADDR__(&((type*) 0)->member))
@@ -82,14 +70,32 @@ CUBOID_MATH(int, ilogb) CUBOID_MATH(long, lrint) CUBOID_MATH(long, lround)
 CUBOID_MATH(long long, llrint) CUBOID_MATH(long long, llround)
 CUBOID_PROMOTING(bool, isfinite) CUBOID_PROMOTING(bool, isinf) CUBOID_PROMOTING(bool, isnan)
 CUBOID_PROMOTING(bool, signbit)
+
+// Only the first argument of these is promoted.
+#define CUBOID_SCALING(name, Second)                                      \
+  template <class T, class = typename cuboid_math::Number<T>::Double>     \
+  __device__ double name(T x, Second y) { return name(double(x), y); }    \
+  namespace std { using ::name; using ::name##f; }
+CUBOID_SCALING(frexp, int*) CUBOID_SCALING(ldexp, int) CUBOID_SCALING(scalbln, long)
+CUBOID_SCALING(scalbn, int)
+#undef CUBOID_SCALING
 #undef CUBOID_REAL
 #undef CUBOID_MATH
 #undef CUBOID_PROMOTING
 
+template <class T, class = typename cuboid_math::Number<T>::Double>
+__device__ int fpclassify(T x) {
+  // The least normal float or double. Every whole number but zero lies above both.
+  double least = sizeof(T) == sizeof(float) ? 1.17549435082228750797e-38F : 2.22507385850720138309e-308;
+  if (!isfinite(x)) return isnan(x) ? FP_NAN : FP_INFINITE;
+  return x == 0 ? FP_ZERO : fabs(double(x)) < least ? FP_SUBNORMAL : FP_NORMAL;
+}
+template <class T, class = typename cuboid_math::Number<T>::Double>
+__device__ bool isnormal(T x) { return fpclassify(x) == FP_NORMAL; }
+
 namespace std {
-using ::frexp; using ::frexpf; using ::ldexp; using ::ldexpf; using ::modf; using ::modff;
-using ::nan; using ::nanf; using ::remquo; using ::remquof;
-using ::scalbln; using ::scalblnf; using ::scalbn; using ::scalbnf;
+using ::fpclassify; using ::isnormal; using ::float_t; using ::double_t;
+using ::modf; using ::modff; using ::nan; using ::nanf; using ::remquo; using ::remquof;
 using ::abs; using ::labs; using ::llabs;
 using ::free; using ::malloc; using ::memcpy; using ::memset; using ::printf;
 using ::clock; using ::clock_t; using ::ptrdiff_t; using ::size_t;

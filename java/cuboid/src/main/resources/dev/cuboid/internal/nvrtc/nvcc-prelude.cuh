@@ -1,5 +1,7 @@
 // What nvcc gives every kernel through the host's headers, and NVRTC does not.
 #pragma once
+#include <basic-limits.h>
+
 typedef unsigned int uint;
 typedef unsigned short ushort;
 
@@ -17,14 +19,3 @@ typedef unsigned short ushort;
 #ifndef NAN
 #define NAN __NAN__
 #endif
-
-// Spelled as libcu++ spells them, so that including both gives no warning.
-#define UCHAR_MAX 255
-#define SHRT_MAX 0x7fff
-#define SHRT_MIN (-SHRT_MAX - 1)
-#define USHRT_MAX 0xffff
-#define INT_MAX 0x7fffffff
-#define INT_MIN (-INT_MAX - 1)
-#define UINT_MAX 0xffffffff
-#define LLONG_MAX 0x7fffffffffffffffLL
-#define LLONG_MIN (-LLONG_MAX - 1)

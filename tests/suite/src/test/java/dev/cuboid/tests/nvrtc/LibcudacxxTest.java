@@ -11,6 +11,8 @@ import dev.cuboid.junit.CuboidTest;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The headers of standard C++, which lead to libcu++. */
 @CuboidTest
@@ -63,6 +65,56 @@ class LibcudacxxTest {
         """;
     String declarations = includes("cmath complex") + "using Z = std::complex<float>;";
     assertGives(gpu, source(declarations, expressions), 5, 2, 5, 2, -4, 8, 9, 2, 3);
+  }
+
+  @Test
+  void complexLeavesUnqualifiedCallsOnRealNumbersUnambiguous(Device gpu) {
+    String expressions =
+        """
+        abs(-2.5f), isnan(1.f), sqrt(8.f * two), pow(2.f, 3.f), isnormal(1.), abs(complex<float>(3, 4)),
+        norm(complex<double>(1, two)), real(polar(3.f, 0.f)), INFINITY\
+        """;
+    String source = source(includes("cmath complex") + "using namespace std;", expressions);
+    assertEquals("", assertGives(gpu, source, 2.5, 0, 4, 8, 1, 5, 5, 3, Double.POSITIVE_INFINITY));
+  }
+
+  @Test
+  void algorithmLeavesAnUnqualifiedAbsUnambiguous(Device gpu) {
+    String declarations =
+        includes("algorithm cuda/std/cstdlib")
+            + "using namespace std; static_assert(cuda::std::abs(-3) == 3);";
+    String expressions = "abs(-two), abs(-3L), abs(-2.5f), labs(-4L), llabs(-5LL), std::abs(-6LL)";
+    assertGives(gpu, source(declarations, expressions), 2, 3, 2.5, 4, 5, 6);
+  }
+
+  @Test
+  void libcudacxxTakesOurWideTypes(Device gpu) {
+    String declarations =
+        includes("algorithm cstdint type_traits cuda/ptx")
+            + "static_assert(std::is_same_v<cuda::std::uint64_t, size_t>);";
+    String expressions =
+        "std::max(std::int64_t(-two), ptrdiff_t(0)), std::min(uint64_t(9), sizeof(int)),"
+            + " std::min(int64_t(two), INT64_MAX)";
+    assertEquals("", assertGives(gpu, source(declarations, expressions), 0, 4, 2));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "#include <cuda/std/cstdint>\n#include <cstdint>",
+        "#include <cstdint>\n#include <cuda_pipeline.h>",
+        "#include <cstdint>\ntypedef unsigned long long uint64_t;"
+      })
+  void theWideTypesAreLongLongWhereOthersDefineThemSo(String includes, Device gpu) {
+    String declarations =
+        includes
+            + """
+
+            __device__ int kind(unsigned long) { return 1; }
+            __device__ int kind(unsigned long long) { return 2; }\
+            """;
+    String source = source(declarations, "kind(std::uint64_t(0)), kind(UINT64_MAX)");
+    assertEquals("", assertGives(gpu, source, 2, 2));
   }
 
   @Test

@@ -73,6 +73,36 @@ class NvccSourcesTest {
   }
 
   @Test
+  void usingALimitLeavesTheWideTypesThoseOfSizeT(Device gpu) {
+    String declarations =
+        """
+        #include <stdint.h>
+        template <class T> __device__ T first(T a, T) { return a; }
+        __device__ size_t read(const size_t* p) { return *p; }
+        __device__ uint64_t nine = 9;\
+        """;
+    String expressions =
+        """
+        min(nine, size_t(UINT32_MAX)), read(&nine), first(int64_t(-two), ptrdiff_t(0)), first(nine, SIZE_MAX),
+        first(nine, UINT64_MAX), first(INT64_C(3), INT64_MIN), first(intptr_t(4), PTRDIFF_MAX)\
+        """;
+    assertEquals("", assertBothGive(gpu, source(declarations, expressions), 9, 9, -2, 9, 9, 3, 4));
+  }
+
+  @Test
+  void numbersAreClassifiedAndScaled(Device gpu) {
+    String expressions =
+        """
+        std::fpclassify(1e-39f * two) == FP_SUBNORMAL, fpclassify(1e-39 * two) == FP_NORMAL,
+        fpclassify(1e-309 * two) == FP_SUBNORMAL, fpclassify(two - 2) == FP_ZERO, fpclassify(NAN) == FP_NAN,
+        fpclassify(-INFINITY) == FP_INFINITE, std::isnormal(two), std::isnormal(0.f), std::ldexp(1, two),
+        std::scalbn(3L, two), sizeof(std::ldexp(1.f, 3L)), sizeof(float_t), sizeof(std::double_t), MAXFLOAT\
+        """;
+    String source = source("#include <cmath>", expressions);
+    assertGives(gpu, source, 1, 1, 1, 1, 1, 1, 1, 0, 4, 12, 4, 4, 8, Float.MAX_VALUE);
+  }
+
+  @Test
   void theMathematicalFunctionsAreInStdAndPromoteTheirArguments(Device gpu) {
     String source =
         source(
