@@ -205,12 +205,15 @@ final class BrickRun<G extends Grid, R> {
     // One alone would leave the bus idle between its bricks.
     // Reading chunks is mostly decoding, during which the bus is free, so that takes no turns.
     int uploaders = inputsWithChunks() > 0 ? workerCount : (plan.workersPerDevice() + 1) / 2;
-    List<Semaphore> uploadTurns =
-        devices.stream().map(device -> new Semaphore(uploaders, true)).toList();
+    List<Crew> crews = new ArrayList<>();
+    for (int i = 0; i < devices.size(); i++) {
+      Device device = devices.get(i);
+      int workers = (int) Axes.divideRoundingUp(Math.max(0, workerCount - i), devices.size());
+      crews.add(new Crew(device, new Semaphore(uploaders, true), new GridStacks(device, workers)));
+    }
     Thread[] threads = new Thread[workerCount];
     for (int i = 0; i < workerCount; i++) {
-      int device = i % devices.size();
-      WorkerLoop loop = new WorkerLoop(devices.get(device), uploadTurns.get(device));
+      WorkerLoop loop = new WorkerLoop(crews.get(i % crews.size()), i / crews.size());
       threads[i] = new Thread(loop, "cuboid-bricks-" + i);
       threads[i].setDaemon(true);
     }
@@ -224,6 +227,9 @@ final class BrickRun<G extends Grid, R> {
       }
     }
     join(threads, interruption);
+    for (int i = 0; i < crews.size(); i++) {
+      crews.get(i).stacks().close(failOutsideBricks);
+    }
   }
 
   /** Waits even when interrupted, so that nothing touches the caller's data after the return. */
@@ -259,17 +265,20 @@ final class BrickRun<G extends Grid, R> {
     return frame.getClassName().equals(BrickRun.WorkerLoop.class.getName());
   }
 
+  /** What the workers of one device share. */
+  private record Crew(Device device, Semaphore uploadTurns, GridStacks stacks) {}
+
   /** What one worker's thread does. */
   private final class WorkerLoop implements Runnable {
-    private final Device device;
-    private final Semaphore uploadTurns;
+    private final Crew crew;
+    private final int numberInCrew;
 
     /** The brick or strip that a failure would now belong to. */
     private @Nullable Place current;
 
-    WorkerLoop(Device device, Semaphore uploadTurns) {
-      this.device = device;
-      this.uploadTurns = uploadTurns;
+    WorkerLoop(Crew crew, int numberInCrew) {
+      this.crew = crew;
+      this.numberInCrew = numberInCrew;
     }
 
     @Override
@@ -278,7 +287,8 @@ final class BrickRun<G extends Grid, R> {
       boolean isSetUp = false;
       try {
         long share = description.deviceBudget / plan.workersPerDevice();
-        worker = new BrickWorker(device, plan.brickExtent(), share);
+        worker =
+            new BrickWorker(crew.device(), crew.stacks(), numberInCrew, plan.brickExtent(), share);
         Workbench<G> bench = new Workbench<>(kind, description, plan.strips, inputs, worker);
         BrickReduction<G, R> function = Objects.requireNonNull(setup.setUp(worker), "the function");
         isSetUp = true;
@@ -308,7 +318,7 @@ final class BrickRun<G extends Grid, R> {
       if (!schedule.goesOn()) {
         return Schedule.NONE;
       }
-      uploadTurns.acquireUninterruptibly();
+      crew.uploadTurns().acquireUninterruptibly();
       try {
         long index = schedule.claim();
         if (index != Schedule.NONE) {
@@ -317,7 +327,7 @@ final class BrickRun<G extends Grid, R> {
         }
         return index;
       } finally {
-        uploadTurns.release();
+        crew.uploadTurns().release();
       }
     }
 

@@ -27,14 +27,22 @@ public final class BrickWorker {
   }
 
   private final Device device;
+  private final GridStacks stacks;
+
+  /** This worker's number among those of its device. */
+  private final int number;
+
   private final GpuStream stream;
   private final Extent brickExtent;
   private final long budget;
   private final List<AutoCloseable> owned = new ArrayList<>();
   private long gridBytes;
+  private int layersTaken;
 
-  BrickWorker(Device device, Extent brickExtent, long budget) {
+  BrickWorker(Device device, GridStacks stacks, int number, Extent brickExtent, long budget) {
     this.device = device;
+    this.stacks = stacks;
+    this.number = number;
     this.brickExtent = brickExtent;
     this.budget = budget;
     stream = device.newStream();
@@ -79,7 +87,11 @@ public final class BrickWorker {
 
   /** Allocates an uninitialised grid on this worker's stream, for the length of the run. */
   Grid newGrid(Operand operand, Extent brick) {
-    return own(operand.allocate(device, brick)).on(stream);
+    Grid grid =
+        GridStacks.suits(operand, brick)
+            ? stacks.layer(layersTaken++, number, operand, brick)
+            : operand.allocate(device, brick);
+    return own(grid).on(stream);
   }
 
   /**
