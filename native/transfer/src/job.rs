@@ -199,7 +199,8 @@ impl Job {
         // SAFETY: the piece lies within its slot, is ours alone, and `close` waits for it.
         claimed.succeeded = length == 0 || unsafe { self.host.exchange(piece) };
         let address = piece.staging.addr();
-        let lingering = if self.lingers(turn) { length } else { 0 };
+        let lingers = piece.stores != Stores::Demoted && self.lingers(turn);
+        let lingering = if lingers { length } else { 0 };
         idler.reset_after(address..address + lingering);
         true
     }
