@@ -105,11 +105,11 @@ class NvrtcJarTest {
   }
 
   private String compile(String source, String... options) throws Exception {
-    List<String> launcher =
-        Stream.concat(
-                Stream.of("env", "-i", ChildJvm.java(), "-Duser.home=" + home), Stream.of(options))
+    List<String> allOptions =
+        Stream.concat(Stream.of("-Dcuboid.cache=off", "-Duser.home=" + home), Stream.of(options))
             .toList();
-    return ChildJvm.runWith(launcher, Compile.class, List.of("-Dcuboid.cache=off"), source)
+    return ChildJvm.runWith(
+            List.of("env", "-i", ChildJvm.java()), Compile.class, allOptions, source)
         .assertSucceeded();
   }
 

@@ -45,9 +45,7 @@ public record ChildJvm(int exitCode, String output) {
     System.getProperties().stringPropertyNames().stream()
         .filter(name -> name.startsWith("cuboid."))
         .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
-    if (launcher.stream().noneMatch(word -> word.startsWith("-Duser.home="))) {
-      command.add("-Duser.home=" + System.getProperty("user.home"));
-    }
+    command.add("-Duser.home=" + System.getProperty("user.home"));
     command.addAll(jvmOptions);
     command.add(main.getName());
     command.addAll(List.of(arguments));
