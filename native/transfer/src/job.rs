@@ -153,15 +153,9 @@ impl Job {
         is_cached && chunk + self.slots.len() >= self.chunks.count() && self.is_alone()
     }
 
-    /// Chooses how to write a piece, given how many pieces are open.
-    ///
-    /// Demoting makes the DMA faster and the threads slower. It always pays in the ring's first
-    /// round, where each DMA follows right behind the packing. Later it pays only while the threads
-    /// are ahead of the bus, which is when at least a quarter of the ring is packed and waiting.
-    fn stores_for(&self, piece: usize, open: usize) -> Stores {
-        let pieces_in_ring = self.slots.len() * self.pieces_per_chunk;
-        let has_time = piece < pieces_in_ring || open - piece <= pieces_in_ring * 3 / 4;
-        if self.plan.may_demote && has_time && self.is_alone() {
+    /// Demoting slows the threads down, so it is left out while other copies want them too.
+    fn stores(&self) -> Stores {
+        if self.plan.may_demote && self.is_alone() {
             Stores::Demoted
         } else {
             self.plan.stores
@@ -194,7 +188,7 @@ impl Job {
             start: chunk.start + offset,
             length,
             staging: slot.memory.wrapping_add(offset),
-            stores: self.stores_for(piece, open),
+            stores: self.stores(),
         };
         // SAFETY: the piece lies within its slot, is ours alone, and `close` waits for it.
         claimed.succeeded = length == 0 || unsafe { self.host.exchange(piece) };

@@ -35,6 +35,11 @@ const FEW_THREADS: usize = 4;
 /// Demoting halves a thread's speed, so it takes this many threads to keep up with the bus.
 const THREADS_FOR_DEMOTING: usize = 12;
 
+/// Demoting speeds up the first DMAs, which follow right behind the packing. In a longer upload the
+/// threads get ahead, and later pieces push the earlier ones out of their caches at no cost. Demoting
+/// then gains nothing on some hosts, and on others takes up to half as long again.
+const MOST_DEMOTED_BYTES: usize = 2 * RING_BYTES;
+
 /// The shape of one staged copy.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
@@ -49,7 +54,7 @@ pub(crate) struct Plan {
     pub workers: usize,
     /// How pieces are written, unless they are demoted.
     pub stores: Stores,
-    /// Whether pieces are demoted whenever the threads have the time for it.
+    /// Whether pieces are demoted, as long as the copy has the threads to itself.
     pub may_demote: bool,
     /// Whether the copy is so short, and has so many threads, that it goes in a few DMAs of fixed
     /// sizes. Other copies adapt their DMAs to the speed of the threads, which takes more calls.
@@ -89,6 +94,7 @@ impl Plan {
             },
             may_demote: direction == Direction::Upload
                 && !is_brief
+                && bytes <= MOST_DEMOTED_BYTES
                 && threads >= THREADS_FOR_DEMOTING
                 && caches::can_demote(),
             is_brief,
