@@ -1,13 +1,8 @@
 package dev.cuboid.imglib2;
 
 import dev.cuboid.ElementType;
+import java.lang.reflect.Array;
 import java.nio.Buffer;
-import java.nio.ByteBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
-import java.nio.LongBuffer;
-import java.nio.ShortBuffer;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
@@ -35,13 +30,6 @@ final class BatchArrays {
   }
 
   private Buffer allocate(int values) {
-    return switch (type) {
-      case INT8, UINT8 -> ByteBuffer.allocate(values);
-      case INT16, UINT16, FLOAT16 -> ShortBuffer.allocate(values);
-      case INT32, UINT32 -> IntBuffer.allocate(values);
-      case INT64, UINT64 -> LongBuffer.allocate(values);
-      case FLOAT32 -> FloatBuffer.allocate(values);
-      case FLOAT64 -> DoubleBuffer.allocate(values);
-    };
+    return ImageArrays.wrap(Array.newInstance(type.javaType(), values));
   }
 }

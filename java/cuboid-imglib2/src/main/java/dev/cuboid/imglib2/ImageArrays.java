@@ -1,6 +1,13 @@
 package dev.cuboid.imglib2;
 
 import java.lang.reflect.Array;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 import net.imglib2.Dirty;
 import net.imglib2.RandomAccessibleInterval;
 import net.imglib2.img.array.ArrayImg;
@@ -52,5 +59,21 @@ final class ImageArrays {
             && data.getClass().getName().startsWith(DataAccess.class.getPackageName())
         ? access.getCurrentStorageArray()
         : null;
+  }
+
+  /** Views a whole array of one of the six primitive types that pixels are kept in. */
+  static Buffer wrap(Object array) {
+    if (array instanceof byte[] bytes) {
+      return ByteBuffer.wrap(bytes);
+    } else if (array instanceof short[] shorts) {
+      return ShortBuffer.wrap(shorts);
+    } else if (array instanceof int[] ints) {
+      return IntBuffer.wrap(ints);
+    } else if (array instanceof long[] longs) {
+      return LongBuffer.wrap(longs);
+    } else if (array instanceof float[] floats) {
+      return FloatBuffer.wrap(floats);
+    }
+    return DoubleBuffer.wrap((double[]) array);
   }
 }

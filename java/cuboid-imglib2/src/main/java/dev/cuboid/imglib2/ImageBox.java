@@ -1,6 +1,7 @@
 package dev.cuboid.imglib2;
 
 import dev.cuboid.Extent;
+import dev.cuboid.Grid;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,6 +24,11 @@ record ImageBox(long x, long y, long z, Extent extent) {
   /** Returns where a position of the image lies in a flat array that holds this box. */
   int indexOf(long atX, long atY, long atZ) {
     return (int) (atX - x + extent.width() * (atY - y + extent.height() * (atZ - z)));
+  }
+
+  /** Returns the region for a part of this box, in a grid that holds this box. */
+  Grid regionFor(ImageBox part, Grid grid) {
+    return grid.region((int) (part.x - x), (int) (part.y - y), (int) (part.z - z), part.extent);
   }
 
   private record Span(long start, int length) {}

@@ -4,6 +4,7 @@ import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
 import dev.cuboid.bricks.BrickStore;
 import java.util.Map;
+import java.util.function.Supplier;
 import net.imglib2.RandomAccess;
 import net.imglib2.RandomAccessibleInterval;
 import net.imglib2.img.NativeImg;
@@ -40,8 +41,8 @@ public final class ImgLib2 {
   /**
    * Views a 2D or 3D image as an input or output, with its minimum at position 0. An {@code
    * ArrayImg} or {@code PlanarImg} over Java arrays moves as fast as they do. A cell image, cached
-   * ones included, is copied cell by cell, and any other image or view pixel by pixel. Those go
-   * through 8 MiB of heap for each worker.
+   * ones included, is copied cell by cell, and any other image or view pixel by pixel. Pixels, and
+   * cells of under 128 KiB, go through 8 MiB of heap for each worker.
    *
    * <p>A run fails if its output does not keep what is written, as a view from {@code Converters}
    * does not unless it has a {@code SamplerConverter}.
@@ -68,7 +69,7 @@ public final class ImgLib2 {
     }
     Object[] arrays = ImageArrays.of(image);
     if (arrays == null) {
-      return new ImageStore(image, type, copierOf(image, pixel));
+      return new ImageStore(image, type, copiersOf(image, pixel, type));
     }
     int depth = image.numDimensions() == 2 ? 1 : (int) image.dimension(2);
     Extent extent = new Extent((int) image.dimension(0), (int) image.dimension(1), depth);
@@ -87,14 +88,17 @@ public final class ImgLib2 {
     return first.get();
   }
 
-  private static <T extends NativeType<T>> BoxCopier copierOf(
-      RandomAccessibleInterval<T> image, T pixel) {
+  private static <T extends NativeType<T>> Supplier<GridCopier> copiersOf(
+      RandomAccessibleInterval<T> image, T pixel, ElementType type) {
     if (image instanceof AbstractCellImg<?, ?, ?, ?> cellImage) {
-      CellCopier cells = new CellCopier(cellImage);
+      Cells cells = new Cells(cellImage);
       if (cells.hasArrayCells()) {
-        return cells;
+        return cells.elementsOfACell() * type.bytes() >= LargeCells.LEAST_BYTES
+            ? () -> new LargeCells(cells)
+            : () -> new Batches(type, new CellCopier(cells));
       }
     }
-    return new PixelCopier<>(image, pixel);
+    BoxCopier pixels = new PixelCopier<>(image, pixel);
+    return () -> new Batches(type, pixels);
   }
 }

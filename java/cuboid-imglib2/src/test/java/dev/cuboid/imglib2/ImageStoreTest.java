@@ -107,7 +107,7 @@ class ImageStoreTest {
   void aLargeBrickOfA2DImageMovesInBatches(Device gpu) {
     ImgFactory<DoubleType> cells = new CellImgFactory<>(new DoubleType(), 100);
     Img<DoubleType> image = random(cells.create(1900, 600));
-    // One cell, which is larger than a batch.
+    // One large cell, which goes in one copy.
     Img<DoubleType> result = new CellImgFactory<>(new DoubleType(), 2000).create(1900, 600);
     Bricks.in2D()
         .withInput(ImgLib2.store(image), Halo.of(1), Boundary.MIRROR)
@@ -127,6 +127,42 @@ class ImageStoreTest {
       shift(gpu, image, result, new Extent(brick[0], brick[1], brick[2]));
       assertShifted(image, result);
     }
+  }
+
+  @Test
+  void largeCellsOfEveryWidthOfElementFitBricksThatCutThem(Device gpu) {
+    checkLargeCells(gpu, new UnsignedByteType());
+    checkLargeCells(gpu, new ShortType());
+    checkLargeCells(gpu, new IntType());
+    checkLargeCells(gpu, new LongType());
+    checkLargeCells(gpu, new FloatType());
+  }
+
+  private static <T extends NativeType<T> & RealType<T>> void checkLargeCells(Device gpu, T type) {
+    Img<T> image = random(new CellImgFactory<>(type, 64, 50, 41).create(70, 55, 45));
+    Img<T> result = new CellImgFactory<>(type, 61, 53, 43).create(70, 55, 45);
+    shift(gpu, image, result, new Extent(66, 52, 30));
+    assertShifted(image, result);
+  }
+
+  @Test
+  void largeCachedCellsMayHaveSpareRoomAndAreMarkedAsChanged(Device gpu) {
+    CellGrid grid = new CellGrid(new long[] {40, 35, 33}, new int[] {32, 32, 32});
+    LazyCellImg.Get<Cell<DirtyFloatArray>> fullSized = index -> newCell(grid, index, 32 * 32 * 32);
+    Map<Long, Cell<DirtyFloatArray>> cache = new ConcurrentHashMap<>();
+    Img<FloatType> kept =
+        new LazyCellImg<>(
+            grid, new FloatType(), index -> cache.computeIfAbsent(index, fullSized::get));
+    Img<FloatType> image = random(ArrayImgs.floats(40, 35, 33));
+    Extent brick = new Extent(40, 35, 20);
+
+    shift(gpu, image, kept, brick);
+
+    assertShifted(image, kept);
+    assertEquals(8, cache.values().stream().filter(cell -> cell.getData().isDirty()).count());
+    Img<FloatType> forgetful = new LazyCellImg<>(grid, new FloatType(), fullSized);
+    var failure = assertThrows(RuntimeException.class, () -> shift(gpu, image, forgetful, brick));
+    assertTrue(failure.getMessage().contains("does not keep"), failure.getMessage());
   }
 
   private static ImgFactory<ShortType> randomCells(Random random) {
@@ -189,10 +225,15 @@ class ImageStoreTest {
   }
 
   private static Cell<DirtyFloatArray> newCell(long index) {
+    return newCell(CELLS, index, 0);
+  }
+
+  private static Cell<DirtyFloatArray> newCell(CellGrid grid, long index, int leastLength) {
     long[] min = new long[3];
     int[] sides = new int[3];
-    CELLS.getCellDimensions(index, min, sides);
-    return new Cell<>(sides, min, new DirtyFloatArray(sides[0] * sides[1] * sides[2]));
+    grid.getCellDimensions(index, min, sides);
+    int length = Math.max(leastLength, sides[0] * sides[1] * sides[2]);
+    return new Cell<>(sides, min, new DirtyFloatArray(length));
   }
 
   @Test
