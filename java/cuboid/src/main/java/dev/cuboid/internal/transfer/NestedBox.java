@@ -2,6 +2,7 @@ package dev.cuboid.internal.transfer;
 
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.function.LongFunction;
 
 /** A box in a volume that is kept as many arrays of one length, such as its rows or slices. */
@@ -32,7 +33,11 @@ public final class NestedBox extends HostBox {
           int end = (stagingPosition + bytes) >> shift;
           for (int at = stagingPosition >> shift; at < end; part++, index = 0) {
             int count = Math.min(partLength - index, end - at);
-            direction.copy(Buffers.wrap(parts.apply(part)), index, elements, at, count);
+            // The arrays were checked, but they are the user's, and this may run much later.
+            Object array =
+                Objects.requireNonNull(
+                    parts.apply(part), "a row or slice was set to null before it was copied");
+            direction.copy(Buffers.wrap(array), index, elements, at, count);
             at += count;
           }
         });
