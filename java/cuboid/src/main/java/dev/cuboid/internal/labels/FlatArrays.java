@@ -6,9 +6,12 @@ import dev.cuboid.internal.memory.BoxFills;
 import dev.cuboid.internal.memory.Format;
 import dev.cuboid.internal.memory.GridView;
 import dev.cuboid.internal.memory.HostCopies;
+import dev.cuboid.internal.memory.HostView;
+import dev.cuboid.internal.memory.NestedArrays;
 import dev.cuboid.internal.ops.Launches;
 import dev.cuboid.internal.ops.Workspace;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Temporaries that kernels take as plain pointers, and their copies to and from the host. */
 final class FlatArrays {
@@ -20,6 +23,9 @@ final class FlatArrays {
    * Such rows get no padding, and so lie end to end.
    */
   private static final int ROW = 1 << 10;
+
+  /** For shorter rows, waking other threads takes as long as it saves. */
+  private static final int LEAST_PARALLEL_ROW = 1 << 15;
 
   private FlatArrays() {}
 
@@ -49,12 +55,25 @@ final class FlatArrays {
 
   /** Waits for the start of an array of {@link #LONGS}. */
   static long[] first(GridView array, int length) {
-    return Arrays.copyOf(download(array.part(0, 0, 0, extentFor(length))), length);
+    GridView rows = array.part(0, 0, 0, extentFor(length));
+    long[] padded = new long[Math.toIntExact(rows.extent().elements())];
+    return Arrays.copyOf(HostCopies.downloadArray(rows, padded), length);
   }
 
-  /** Waits for any grid of {@link #LONGS}. */
-  static long[] download(GridView grid) {
-    return HostCopies.downloadArray(grid, new long[Math.toIntExact(grid.extent().elements())]);
+  /**
+   * Waits for a table of {@link #LONGS}, and returns its rows. The JVM takes eight times as long to
+   * clear a new array as the bus takes to fill it, so long rows are allocated on several threads.
+   */
+  static long[][] downloadRows(GridView table) {
+    Extent extent = table.extent();
+    IntStream lines = IntStream.range(0, extent.height());
+    long[][] rows =
+        (extent.width() >= LEAST_PARALLEL_ROW ? lines.parallel() : lines)
+            .mapToObj(line -> new long[extent.width()])
+            .toArray(long[][]::new);
+    HostView host = HostView.all(NestedArrays.ofRows(rows, extent), extent);
+    HostCopies.download(table, host.asTargetFor(table.shape()));
+    return rows;
   }
 
   static GridView upload(Workspace workspace, long[] values) {

@@ -8,7 +8,7 @@ import dev.cuboid.internal.memory.GridView;
 import dev.cuboid.internal.ops.Launches;
 import dev.cuboid.internal.ops.Workspace;
 import java.util.Arrays;
-import java.util.stream.LongStream;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,12 +29,15 @@ final class LabelIndex {
   private static final long NOT_LISTED = 0;
 
   private final GridView image;
-  private final long[] labels;
+  private final int count;
+  private final IntToLongFunction labelOfRank;
   private final @Nullable GridView listed;
 
-  private LabelIndex(GridView image, long[] labels, @Nullable GridView listed) {
+  private LabelIndex(
+      GridView image, int count, IntToLongFunction labelOfRank, @Nullable GridView listed) {
     this.image = image;
-    this.labels = labels;
+    this.count = count;
+    this.labelOfRank = labelOfRank;
     this.listed = listed;
   }
 
@@ -57,18 +60,34 @@ final class LabelIndex {
       int count = (int) results[LabelIndexCu.Finding.HOW_MANY.ordinal()];
       if (count <= 1 << (log - 1)) {
         long highest = results[LabelIndexCu.Finding.HIGHEST.ordinal()];
-        boolean hasNoGaps = highest == count;
-        long[] bits =
-            hasNoGaps ? LongStream.rangeClosed(1, count).toArray() : FlatArrays.first(found, count);
-        Arrays.sort(bits);
-        long[] labels = new long[count];
-        Arrays.setAll(labels, rank -> LabelTypes.labelOf(bits[rank], image.type()));
-        return new LabelIndex(image, labels, hasNoGaps ? null : FlatArrays.upload(workspace, bits));
+        return highest == count
+            ? consecutive(image, count)
+            : listing(workspace, image, FlatArrays.first(found, count));
       }
     }
     throw new IllegalArgumentException(
         "%s has more than %d different labels, which is the limit; use regions"
             .formatted(image, MOST_LABELS));
+  }
+
+  /**
+   * Labels that are 1, 2, 3 and so on need no list. They are valid if the first and the last are.
+   */
+  private static LabelIndex consecutive(GridView image, int count) {
+    if (count > 0) {
+      LabelTypes.labelOf(1, image.type());
+      LabelTypes.labelOf(count, image.type());
+    }
+    return new LabelIndex(image, count, rank -> rank + 1L, null);
+  }
+
+  /** Takes the bits of the labels' elements, in any order. */
+  private static LabelIndex listing(Workspace workspace, GridView image, long[] bits) {
+    Arrays.sort(bits);
+    long[] labels = new long[bits.length];
+    Arrays.setAll(labels, rank -> LabelTypes.labelOf(bits[rank], image.type()));
+    return new LabelIndex(
+        image, labels.length, rank -> labels[rank], FlatArrays.upload(workspace, bits));
   }
 
   /**
@@ -140,11 +159,12 @@ final class LabelIndex {
   }
 
   int count() {
-    return labels.length;
+    return count;
   }
 
-  long[] labels() {
-    return labels;
+  /** The result does not refer to this index, so a table can keep it without the image. */
+  IntToLongFunction labelOfRank() {
+    return labelOfRank;
   }
 
   /**

@@ -10,7 +10,9 @@ import dev.cuboid.internal.ops.Launches;
 import dev.cuboid.internal.ops.Precision;
 import dev.cuboid.internal.ops.Workspace;
 import java.util.AbstractList;
+import java.util.Objects;
 import java.util.RandomAccess;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,15 +30,18 @@ final class LabelSums extends AbstractList<Measurement> implements RandomAccess 
 
   private static final int FIELDS = Field.values().length;
 
-  private final long[] labels;
-  private final long[] table;
-  private final int width;
+  private final int count;
+  private final IntToLongFunction labelOfRank;
+
+  /** A row for each field. */
+  private final long[][] table;
+
   private final boolean hasIntensities;
 
-  private LabelSums(long[] labels, long[] table, boolean hasIntensities) {
-    this.labels = labels;
+  private LabelSums(LabelIndex index, long[][] table, boolean hasIntensities) {
+    this.count = index.count();
+    this.labelOfRank = index.labelOfRank();
     this.table = table;
-    this.width = extentFor(labels.length, hasIntensities).width();
     this.hasIntensities = hasIntensities;
   }
 
@@ -61,7 +66,7 @@ final class LabelSums extends AbstractList<Measurement> implements RandomAccess 
       workspace.launch(
           LabelSumsCu.addIntensities(real, type, valueType, isImage), config, arguments);
     }
-    return new LabelSums(index.labels(), FlatArrays.download(table), hasIntensities);
+    return new LabelSums(index, FlatArrays.downloadRows(table), hasIntensities);
   }
 
   static long bytes(int labels, boolean hasIntensities) {
@@ -76,12 +81,12 @@ final class LabelSums extends AbstractList<Measurement> implements RandomAccess 
 
   @Override
   public int size() {
-    return labels.length;
+    return count;
   }
 
   @Override
   public Measurement get(int rank) {
-    long label = labels[rank];
+    long label = labelOfRank.applyAsLong(Objects.checkIndex(rank, count));
     long voxels = entry(Field.VOXELS, rank);
     return new Measurement(
         label,
@@ -127,6 +132,6 @@ final class LabelSums extends AbstractList<Measurement> implements RandomAccess 
 
   @SuppressWarnings("EnumOrdinal") // The generated enum has the order of the kernel's own.
   private long entry(Field field, int rank) {
-    return table[field.ordinal() * width + rank];
+    return table[field.ordinal()][rank];
   }
 }
