@@ -32,6 +32,10 @@ const MOST_UNPACKERS: usize = RING_BYTES / PRIVATE_CACHE_BYTES * 2 / 3;
 /// This many threads, or fewer, cannot keep up with the bus.
 const FEW_THREADS: usize = 4;
 
+/// With cached stores, this many threads may fail to get ahead of the bus. Each DMA then reads from
+/// their caches, and a long upload takes up to twice as long as with streaming stores.
+const MOST_STREAMING_PACKERS: usize = 7;
+
 /// Demoting halves a thread's speed, so it takes this many threads to keep up with the bus.
 const THREADS_FOR_DEMOTING: usize = 12;
 
@@ -73,7 +77,7 @@ impl Plan {
         let is_brief = bytes <= BRIEF_BYTES && threads > FEW_THREADS;
         let streams = match direction {
             // Many threads would compete with the DMA for memory, which the cache spares them.
-            Direction::Upload => threads <= FEW_THREADS || bytes <= RING_BYTES,
+            Direction::Upload => threads <= MOST_STREAMING_PACKERS || bytes <= RING_BYTES,
             // A small result is better left in the caller's cache, if that is where it would be.
             Direction::Download => bytes > PRIVATE_CACHE_BYTES || threads > FEW_THREADS,
         };
