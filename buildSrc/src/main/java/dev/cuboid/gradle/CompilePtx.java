@@ -1,6 +1,9 @@
 package dev.cuboid.gradle;
 
 import java.io.File;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import javax.inject.Inject;
 import org.gradle.api.DefaultTask;
 import org.gradle.api.file.ConfigurableFileCollection;
@@ -16,9 +19,12 @@ import org.gradle.process.ExecOperations;
 
 /**
  * Compiles the built-in kernels whose sources have changed to PTX. The work is done by
- * gradle/CompileKernels.java, in a JVM of its own, since it uses the library that is being built.
+ * gradle/CompileKernels.java, in JVMs of its own, since it uses the library that is being built.
+ * There are several, because the threads of one process would mostly wait for a lock in NVRTC.
  */
 public abstract class CompilePtx extends DefaultTask {
+  private static final int MOST_PROCESSES = 4;
+
   private final File nvrtc;
   private final File tool;
 
@@ -59,13 +65,30 @@ public abstract class CompilePtx extends DefaultTask {
 
   @TaskAction
   void compile() {
-    getProcesses()
-        .exec(
-            process -> {
-              process.commandLine(Programs.java(), "--enable-native-access=ALL-UNNAMED");
-              process.args("-cp", getLibrary().getAsPath(), "-Dcuboid.nvrtc=" + nvrtc, tool);
-              process.args(getModules().get(), getFolder().get().dir(DescribeKernels.PACKAGE_PATH));
-              process.args(getIncludeFolders());
-            });
+    // Gradle resolves files only on its own threads, so the arguments are worked out here.
+    List<Object> command =
+        List.of(
+            Programs.java(),
+            "--enable-native-access=ALL-UNNAMED",
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            getLibrary().getAsPath(),
+            "-Dcuboid.nvrtc=" + nvrtc,
+            tool,
+            getModules().get().getAsFile(),
+            getFolder().get().dir(DescribeKernels.PACKAGE_PATH).getAsFile());
+    Set<File> includeFolders = getIncludeFolders().getFiles();
+    ExecOperations processes = getProcesses();
+    int count = Math.min(Runtime.getRuntime().availableProcessors(), MOST_PROCESSES);
+    IntStream.range(0, count)
+        .parallel()
+        .forEach(
+            number ->
+                processes.exec(
+                    process -> {
+                      process.commandLine(command);
+                      process.args(number, count);
+                      process.args(includeFolders);
+                    }));
   }
 }
