@@ -205,10 +205,28 @@ struct Loader {
   }
 };
 
-template <class Value, int COUNT>
-struct __align__(COUNT * 4) Vector {
-  Value values[COUNT];
-};
+// Reads COUNT values from shared memory, in loads of 8 or 16 bytes. NVRTC could join plain loads
+// into these by itself. But it then repeats one of them in some runs and not in others, and two
+// builds of the same source would differ.
+template <int COUNT, class Value>
+__device__ __forceinline__ void read_vector(const Value* from, Value* to) {
+  constexpr int WORDS = COUNT * sizeof(Value) / 4;
+  Address address = __cvta_generic_to_shared(from);
+  unsigned words[WORDS];
+#pragma unroll
+  for (int i = 0; i < WORDS; i += 4) {
+    if constexpr (WORDS == 2) {
+      asm volatile("ld.shared.v2.b32 {%0, %1}, [%2];"
+                   : "=r"(words[0]), "=r"(words[1])
+                   : "l"(address));
+    } else {
+      asm volatile("ld.shared.v4.b32 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(words[i]), "=r"(words[i + 1]), "=r"(words[i + 2]), "=r"(words[i + 3])
+                   : "l"(address + 4 * i));
+    }
+  }
+  memcpy(to, words, sizeof(words));
+}
 
 // Filters a run of COUNT neighbouring outputs along x or y. `from` holds the inputs of their taps
 // side by side in shared memory, and the sums start at zero.
@@ -216,10 +234,9 @@ template <int COUNT, class Filter, class Value>
 __device__ __forceinline__ void filter_run(const Filter& filter, int axis, const Value* from,
                                            Value (&sums)[COUNT], int taps) {
   constexpr int PACKED = vector_for(COUNT);
-  typedef Vector<Value, PACKED> Packed;
-  __align__(16) Value window[COUNT + 2 * RADIUS];
+  Value window[COUNT + 2 * RADIUS];
 #pragma unroll
-  for (int i = 0; i < COUNT + 2 * RADIUS; i += PACKED) (Packed&)window[i] = (const Packed&)from[i];
+  for (int i = 0; i < COUNT + 2 * RADIUS; i += PACKED) read_vector<PACKED>(from + i, window + i);
   for_each_tap<TAPS>(taps, [&](int k) {
 #pragma unroll
     for (int i = 0; i < COUNT; i++) sums[i] = filter.add(axis, k, window[i + k], sums[i]);
