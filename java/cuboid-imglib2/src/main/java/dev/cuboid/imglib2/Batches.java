@@ -6,10 +6,10 @@ import java.nio.Buffer;
 import java.util.function.BiConsumer;
 
 /**
- * Copies an image that is a view, or has small cells. A copy to the GPU for each small cell would
- * be slow. So a box of the image is cut into <em>batches</em> of a few megabytes. A {@link
- * BoxCopier} gathers each batch into a flat array, which then goes to the GPU in one copy. Writing
- * does the same backwards.
+ * Copies a view, or small parts of cells. A copy to the GPU for each small part would be slow. So a
+ * box of the image is cut into <em>batches</em> of a few megabytes. A {@link BoxCopier} gathers
+ * each batch into a flat array, which then goes to the GPU in one copy. Writing does the same
+ * backwards.
  */
 final class Batches implements GridCopier {
   /** Large enough for the transfer engine's full speed, and small enough for the CPU's cache. */
@@ -56,12 +56,15 @@ final class Batches implements GridCopier {
   /**
    * Returns the sides of the tiles that cut a box into batches. A batch consists of whole cells, so
    * that each cell is fetched once. It has as many cells along x as fit, and then grows along y and
-   * z.
+   * z. If one cell is too large by itself, it is cut into slices or rows.
    */
   private long[] batchSides(ImageBox box) {
     long[] cell = copier.cellSides();
     long[] wanted = {box.extent().width(), box.extent().height(), box.extent().depth()};
     long room = BATCH_BYTES / type.bytes();
+    if (cell[0] * cell[1] * cell[2] > room) {
+      cell = new long[] {1, 1, 1};
+    }
     long cells = room / (cell[0] * cell[1] * cell[2]);
     long[] sides = new long[cell.length];
     for (int axis = 0; axis < sides.length; axis++) {

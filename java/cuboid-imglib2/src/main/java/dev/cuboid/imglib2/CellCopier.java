@@ -2,7 +2,7 @@ package dev.cuboid.imglib2;
 
 import dev.cuboid.Extent;
 
-/** Copies small cells to and from a batch's array, a row at a time. */
+/** Copies cells to and from a batch's array, a row at a time. */
 record CellCopier(Cells cells) implements BoxCopier {
   @Override
   public long[] cellSides() {

@@ -1,7 +1,9 @@
 package dev.cuboid.imglib2;
 
+import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
 import java.lang.ref.Reference;
+import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -11,6 +13,7 @@ import net.imglib2.RandomAccessible;
 import net.imglib2.img.cell.AbstractCellImg;
 import net.imglib2.img.cell.Cell;
 import net.imglib2.img.cell.CellImg;
+import org.jspecify.annotations.Nullable;
 
 /** Hands out the arrays of a cell image, for the parts of a box, on several threads. */
 final class Cells {
@@ -18,8 +21,8 @@ final class Cells {
   private static final int LEAST_PARALLEL_ELEMENTS = 1 << 16;
 
   /**
-   * A cell of more is shared among threads by the transfer engine itself. If it is loaded on
-   * demand, one for each thread might also take much of the heap.
+   * Larger cells go one at a time. The transfer engine has threads of its own for so large a copy.
+   * And if cells are loaded on demand, one for each thread might take much of the heap.
    */
   private static final int MOST_ELEMENTS_OF_A_PARALLEL_CELL = 1 << 19;
 
@@ -30,30 +33,31 @@ final class Cells {
 
   private final RandomAccessible<? extends Cell<?>> cells;
   private final long[] cellSides = {1, 1, 1};
+  private final long[] imageSides = {1, 1, 1};
   private final boolean loadsCellsOnDemand;
+  private final ElementType type;
 
-  Cells(AbstractCellImg<?, ?, ?, ?> image) {
+  /** Serves the cells that are not arrays, such as the constant ones of a sparse image. */
+  private final BoxCopier pixels;
+
+  Cells(AbstractCellImg<?, ?, ?, ?> image, ElementType type, BoxCopier pixels) {
+    this.type = type;
+    this.pixels = pixels;
     cells = image.getCells();
     loadsCellsOnDemand = !(image instanceof CellImg);
     for (int axis = 0; axis < image.numDimensions(); axis++) {
-      cellSides[axis] = Math.min(image.getCellGrid().cellDimension(axis), image.dimension(axis));
+      imageSides[axis] = image.dimension(axis);
+      cellSides[axis] = Math.min(image.getCellGrid().cellDimension(axis), imageSides[axis]);
     }
   }
 
-  /**
-   * Returns whether the cells are Java arrays. The first tells, since all cells of an image have
-   * the same class of data.
-   */
-  boolean hasArrayCells() {
-    return ImageArrays.behind(cellOf(new ImageBox(0, 0, 0, new Extent(1, 1))).getData()) != null;
+  /** Returns whether the first cell is a Java array. Nearly always the others are like it. */
+  boolean startsWithAnArray() {
+    return arrayOf(cellOf(new ImageBox(0, 0, 0, new Extent(1, 1)))) != null;
   }
 
   long[] cellSides() {
     return cellSides.clone();
-  }
-
-  long elementsOfACell() {
-    return cellSides[0] * cellSides[1] * cellSides[2];
   }
 
   void read(ImageBox box, Copy fromCell) {
@@ -61,8 +65,15 @@ final class Cells {
         box,
         part -> {
           Cell<?> cell = cellOf(part);
+          Object array = arrayOf(cell);
+          if (array == null) {
+            Object values = newArrayFor(part);
+            pixels.read(part, values);
+            fromCell.run(part, values, part);
+            return;
+          }
           try {
-            fromCell.run(part, arrayOf(cell), boxOf(cell));
+            fromCell.run(part, array, cellAround(part));
           } finally {
             Reference.reachabilityFence(cell);
           }
@@ -74,14 +85,21 @@ final class Cells {
         box,
         part -> {
           Cell<?> cell = cellOf(part);
+          Object array = arrayOf(cell);
+          if (array == null) {
+            Object values = newArrayFor(part);
+            intoCell.run(part, values, part);
+            pixels.write(part, values, losses);
+            return;
+          }
           try {
-            intoCell.run(part, arrayOf(cell), boxOf(cell));
+            intoCell.run(part, array, cellAround(part));
             if (cell.getData() instanceof Dirty tracked) {
               tracked.setDirty();
             }
             if (loadsCellsOnDemand) {
               // With no cache behind the image, asking again gives a new cell with the old values.
-              losses.note(Objects.deepEquals(arrayOf(cell), arrayOf(cellOf(part))));
+              losses.note(Objects.deepEquals(array, arrayOf(cellOf(part))));
             }
           } finally {
             // A cache may save and drop a cell as soon as nothing refers to it.
@@ -93,7 +111,7 @@ final class Cells {
   private void forEachCell(ImageBox box, Consumer<ImageBox> copy) {
     List<ImageBox> parts = box.cutAlong(cellSides);
     if (box.extent().elements() < LEAST_PARALLEL_ELEMENTS
-        || elementsOfACell() > MOST_ELEMENTS_OF_A_PARALLEL_CELL) {
+        || cellSides[0] * cellSides[1] * cellSides[2] > MOST_ELEMENTS_OF_A_PARALLEL_CELL) {
       parts.forEach(copy);
     } else {
       ParallelCopies.forEach(parts, copy);
@@ -109,15 +127,25 @@ final class Cells {
     return access.get();
   }
 
-  private static Object arrayOf(Cell<?> cell) {
-    return Objects.requireNonNull(ImageArrays.behind(cell.getData()), "a cell is not an array");
+  private static @Nullable Object arrayOf(Cell<?> cell) {
+    return ImageArrays.behind(cell.getData());
   }
 
-  private static ImageBox boxOf(Cell<?> cell) {
-    boolean isFlat = cell.numDimensions() == 2;
-    Extent extent =
-        new Extent(
-            (int) cell.dimension(0), (int) cell.dimension(1), isFlat ? 1 : (int) cell.dimension(2));
-    return new ImageBox(cell.min(0), cell.min(1), isFlat ? 0 : cell.min(2), extent);
+  private Object newArrayFor(ImageBox part) {
+    return Array.newInstance(type.javaType(), Math.toIntExact(part.extent().elements()));
+  }
+
+  /**
+   * Returns the box of the cell that a part lies in. Like ImgLib2, this goes by the grid of cells
+   * and not by what a cell says of itself, since one cell object may stand at many places.
+   */
+  private ImageBox cellAround(ImageBox part) {
+    long[] origin = {part.x(), part.y(), part.z()};
+    int[] sides = new int[origin.length];
+    for (int axis = 0; axis < origin.length; axis++) {
+      origin[axis] -= origin[axis] % cellSides[axis];
+      sides[axis] = (int) Math.min(cellSides[axis], imageSides[axis] - origin[axis]);
+    }
+    return new ImageBox(origin[0], origin[1], origin[2], new Extent(sides[0], sides[1], sides[2]));
   }
 }

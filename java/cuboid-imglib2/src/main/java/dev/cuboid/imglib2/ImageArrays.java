@@ -52,11 +52,13 @@ final class ImageArrays {
 
   /**
    * Returns the array behind one of ImgLib2's own classes of data, or null for any other. A class
-   * from elsewhere might not use its array's values as they are.
+   * from elsewhere might not use its array's values as they are. ImgLib2's classes for NIO buffers
+   * have the same interface as those for arrays, but their "array" is the buffer.
    */
   static @Nullable Object behind(Object data) {
     return data instanceof ArrayDataAccess<?> access
             && data.getClass().getName().startsWith(DataAccess.class.getPackageName())
+            && access.getCurrentStorageArray().getClass().isArray()
         ? access.getCurrentStorageArray()
         : null;
   }

@@ -21,6 +21,13 @@ record ImageBox(long x, long y, long z, Extent extent) {
     return parts;
   }
 
+  /** Returns how many parts {@link #cutAlong} would give. */
+  long countParts(long[] tileSides) {
+    return (long) spans(x, extent.width(), tileSides[0]).size()
+        * spans(y, extent.height(), tileSides[1]).size()
+        * spans(z, extent.depth(), tileSides[2]).size();
+  }
+
   /** Returns where a position of the image lies in a flat array that holds this box. */
   int indexOf(long atX, long atY, long atZ) {
     return (int) (atX - x + extent.width() * (atY - y + extent.height() * (atZ - z)));

@@ -41,8 +41,8 @@ public final class ImgLib2 {
   /**
    * Views a 2D or 3D image as an input or output, with its minimum at position 0. An {@code
    * ArrayImg} or {@code PlanarImg} over Java arrays moves as fast as they do. A cell image, cached
-   * ones included, is copied cell by cell, and any other image or view pixel by pixel. Pixels, and
-   * cells of under 128 KiB, go through 8 MiB of heap for each worker.
+   * ones included, is copied cell by cell, and any other image or view pixel by pixel. Pixels and
+   * small cells go through 8 MiB of heap for each worker.
    *
    * <p>A run fails if its output does not keep what is written, as a view from {@code Converters}
    * does not unless it has a {@code SamplerConverter}.
@@ -90,15 +90,13 @@ public final class ImgLib2 {
 
   private static <T extends NativeType<T>> Supplier<GridCopier> copiersOf(
       RandomAccessibleInterval<T> image, T pixel, ElementType type) {
+    BoxCopier pixels = new PixelCopier<>(image, pixel);
     if (image instanceof AbstractCellImg<?, ?, ?, ?> cellImage) {
-      Cells cells = new Cells(cellImage);
-      if (cells.hasArrayCells()) {
-        return cells.elementsOfACell() * type.bytes() >= LargeCells.LEAST_BYTES
-            ? () -> new LargeCells(cells)
-            : () -> new Batches(type, new CellCopier(cells));
+      Cells cells = new Cells(cellImage, type, pixels);
+      if (cells.startsWithAnArray()) {
+        return () -> new DirectCells(cells, new Batches(type, new CellCopier(cells)));
       }
     }
-    BoxCopier pixels = new PixelCopier<>(image, pixel);
     return () -> new Batches(type, pixels);
   }
 }

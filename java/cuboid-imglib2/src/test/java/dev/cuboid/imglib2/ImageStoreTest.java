@@ -9,13 +9,19 @@ import dev.cuboid.Boundary;
 import dev.cuboid.Device;
 import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
+import dev.cuboid.Volume3D;
 import dev.cuboid.bricks.Bricks;
 import dev.cuboid.bricks.Halo;
 import dev.cuboid.junit.CuboidTest;
+import java.io.IOException;
+import java.nio.FloatBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import net.imglib2.Cursor;
 import net.imglib2.RandomAccess;
 import net.imglib2.RandomAccessibleInterval;
@@ -25,7 +31,10 @@ import net.imglib2.img.Img;
 import net.imglib2.img.ImgFactory;
 import net.imglib2.img.array.ArrayImgFactory;
 import net.imglib2.img.array.ArrayImgs;
+import net.imglib2.img.basictypeaccess.FloatAccess;
 import net.imglib2.img.basictypeaccess.array.DirtyFloatArray;
+import net.imglib2.img.basictypeaccess.array.FloatArray;
+import net.imglib2.img.basictypeaccess.nio.FloatBufferAccess;
 import net.imglib2.img.cell.Cell;
 import net.imglib2.img.cell.CellGrid;
 import net.imglib2.img.cell.CellImgFactory;
@@ -138,28 +147,74 @@ class ImageStoreTest {
     checkLargeCells(gpu, new FloatType());
   }
 
+  /** A cell has 1 MiB, and the bricks' parts of the cells are still large on average. */
   private static <T extends NativeType<T> & RealType<T>> void checkLargeCells(Device gpu, T type) {
-    Img<T> image = random(new CellImgFactory<>(type, 64, 50, 41).create(70, 55, 45));
-    Img<T> result = new CellImgFactory<>(type, 61, 53, 43).create(70, 55, 45);
-    shift(gpu, image, result, new Extent(66, 52, 30));
+    int depth = 256 / type.getBitsPerPixel() * 8;
+    Img<T> image = random(new CellImgFactory<>(type, 64, 64, depth).create(100, 64, depth + 9));
+    Img<T> result = new CellImgFactory<>(type, 61, 64, depth).create(100, 64, depth + 9);
+    shift(gpu, image, result, new Extent(100, 64, depth / 2 + 5));
+    assertShifted(image, result);
+  }
+
+  @Test
+  void aThinBoxOfACellThatIsLargerThanABatchIsCopied(Device gpu) throws IOException {
+    Img<DoubleType> image =
+        random(new CellImgFactory<>(new DoubleType(), 200).create(110, 100, 100));
+    try (Volume3D plane = Volume3D.zeros(gpu, 1, 100, 100, ElementType.FLOAT64)) {
+      ImgLib2.store(image).read(plane, 7, 0, 0);
+      double[] expected = new double[100 * 100];
+      Arrays.setAll(expected, i -> image.getAt(7, i % 100, i / 100).get());
+      assertArrayEquals(expected, plane.toDoubleArray());
+    }
+  }
+
+  @Test
+  void imagesOverBuffersAreCopied(Device gpu) {
+    FloatBuffer values = FloatBuffer.allocate(13 * 9 * 7);
+    Img<FloatType> flat = random(ArrayImgs.floats(new FloatBufferAccess(values, true), 13, 9, 7));
+    Img<FloatType> cells = cached(index -> newCell(index, FloatBufferAccess::new));
+    shift(gpu, flat, cells, BRICK);
+    assertShifted(flat, cells);
+    shift(gpu, cells, flat, BRICK);
+    assertShifted(cells, flat);
+  }
+
+  @Test
+  void someCellsMayBeArraysAndOthersNot(Device gpu) {
+    Img<FloatType> mixed =
+        cached(index -> newCell(index, index % 2 == 0 ? FloatArray::new : FloatBufferAccess::new));
+    Img<FloatType> flat = random(ArrayImgs.floats(13, 9, 7));
+    shift(gpu, flat, mixed, BRICK);
+    assertShifted(flat, mixed);
+    shift(gpu, mixed, flat, BRICK);
+    assertShifted(mixed, flat);
+  }
+
+  @Test
+  void oneCellMayStandAtEveryPlace(Device gpu) {
+    Cell<DirtyFloatArray> only = newCell(0);
+    Img<FloatType> image = random(lazy(index -> only));
+    Img<FloatType> result = ArrayImgs.floats(13, 9, 7);
+    shift(gpu, image, result, BRICK);
     assertShifted(image, result);
   }
 
   @Test
   void largeCachedCellsMayHaveSpareRoomAndAreMarkedAsChanged(Device gpu) {
-    CellGrid grid = new CellGrid(new long[] {40, 35, 33}, new int[] {32, 32, 32});
-    LazyCellImg.Get<Cell<DirtyFloatArray>> fullSized = index -> newCell(grid, index, 32 * 32 * 32);
+    CellGrid grid = new CellGrid(new long[] {100, 90, 40}, new int[] {64, 64, 40});
+    LazyCellImg.Get<Cell<DirtyFloatArray>> fullSized =
+        index -> newCell(grid, index, length -> new DirtyFloatArray(64 * 64 * 40));
     Map<Long, Cell<DirtyFloatArray>> cache = new ConcurrentHashMap<>();
     Img<FloatType> kept =
         new LazyCellImg<>(
             grid, new FloatType(), index -> cache.computeIfAbsent(index, fullSized::get));
-    Img<FloatType> image = random(ArrayImgs.floats(40, 35, 33));
-    Extent brick = new Extent(40, 35, 20);
+    Img<FloatType> image = random(ArrayImgs.floats(100, 90, 40));
+    Extent brick = new Extent(100, 90, 20);
 
     shift(gpu, image, kept, brick);
 
     assertShifted(image, kept);
-    assertEquals(8, cache.values().stream().filter(cell -> cell.getData().isDirty()).count());
+    assertEquals(4, cache.values().stream().filter(cell -> cell.getData().isDirty()).count());
     Img<FloatType> forgetful = new LazyCellImg<>(grid, new FloatType(), fullSized);
     var failure = assertThrows(RuntimeException.class, () -> shift(gpu, image, forgetful, brick));
     assertTrue(failure.getMessage().contains("does not keep"), failure.getMessage());
@@ -225,15 +280,23 @@ class ImageStoreTest {
   }
 
   private static Cell<DirtyFloatArray> newCell(long index) {
-    return newCell(CELLS, index, 0);
+    return newCell(index, DirtyFloatArray::new);
   }
 
-  private static Cell<DirtyFloatArray> newCell(CellGrid grid, long index, int leastLength) {
+  private static <A> Cell<A> newCell(long index, IntFunction<A> dataOfLength) {
+    return newCell(CELLS, index, dataOfLength);
+  }
+
+  private static <A> Cell<A> newCell(CellGrid grid, long index, IntFunction<A> dataOfLength) {
     long[] min = new long[3];
     int[] sides = new int[3];
     grid.getCellDimensions(index, min, sides);
-    int length = Math.max(leastLength, sides[0] * sides[1] * sides[2]);
-    return new Cell<>(sides, min, new DirtyFloatArray(length));
+    return new Cell<>(sides, min, dataOfLength.apply(sides[0] * sides[1] * sides[2]));
+  }
+
+  private static Img<FloatType> cached(Function<Long, Cell<FloatAccess>> cells) {
+    Map<Long, Cell<FloatAccess>> cache = new ConcurrentHashMap<>();
+    return new LazyCellImg<>(CELLS, new FloatType(), index -> cache.computeIfAbsent(index, cells));
   }
 
   @Test
