@@ -210,6 +210,7 @@ struct Loader {
 // builds of the same source would differ.
 template <int COUNT, class Value>
 __device__ __forceinline__ void read_vector(const Value* from, Value* to) {
+  static_assert(COUNT == 4 || sizeof(Value) == 4, "rows are not padded for pairs of wide values");
   constexpr int WORDS = COUNT * sizeof(Value) / 4;
   Address address = __cvta_generic_to_shared(from);
   unsigned words[WORDS];

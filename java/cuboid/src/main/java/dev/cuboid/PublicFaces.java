@@ -28,6 +28,12 @@ final class PublicFaces implements Faces.Unveiler {
   }
 
   @Override
+  public Object faceLike(Object grid, GridView view) {
+    Grid model = (Grid) grid;
+    return model.faceOf(model.device(), view, model.stream());
+  }
+
+  @Override
   public @Nullable Field fieldOf(Class<?> type) {
     if (Grid.class.isAssignableFrom(type)) {
       return type == DeviceBuffer.class ? Field.POINTER : Field.VIEW;

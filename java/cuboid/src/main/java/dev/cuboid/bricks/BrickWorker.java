@@ -85,7 +85,7 @@ public final class BrickWorker {
     return resource;
   }
 
-  /** Allocates an uninitialised grid on this worker's stream, for the length of the run. */
+  /** Returns an uninitialised grid on this worker's stream, for the length of the run. */
   Grid newGrid(Operand operand, Extent brick) {
     Grid grid =
         GridStacks.suits(operand, brick)

@@ -4,6 +4,8 @@ import dev.cuboid.Device;
 import dev.cuboid.Extent;
 import dev.cuboid.Grid;
 import dev.cuboid.Storage;
+import dev.cuboid.internal.launch.Faces;
+import dev.cuboid.internal.memory.Layers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -41,22 +43,21 @@ final class GridStacks {
   }
 
   /**
-   * Returns one worker's layer of a stack, which is allocated for the first worker that asks.
+   * Returns one worker's layer of a stack, which that worker must close. The stack is allocated for
+   * the first worker that asks.
    *
    * @param stack how many layers this worker has asked for before
    * @param worker the worker's number among those of this device
    */
   synchronized Grid layer(int stack, int worker, Operand operand, Extent brick) {
     Extent size = operand.halo().around(brick);
-    int axis = operand.is3D() ? Axes.Z : Axes.Y;
-    int thickness = Axes.sides(size)[axis];
     if (stack == stacks.size()) {
-      Extent whole = Axes.withSide(size, axis, Math.multiplyExact(thickness, workers));
+      int axis = operand.is3D() ? Axes.Z : Axes.Y;
+      Extent whole = Axes.withSide(size, axis, Math.multiplyExact(Axes.sides(size)[axis], workers));
       stacks.add(operand.as(Halo.NONE, Storage.PITCHED).allocate(device, whole));
     }
-    int[] origin = new int[Axes.COUNT];
-    origin[axis] = worker * thickness;
-    return stacks.get(stack).region(0, origin[Axes.Y], origin[Axes.Z], size);
+    Grid all = stacks.get(stack);
+    return (Grid) Faces.faceLike(all, Layers.of(Faces.requireGrid(all), worker, size));
   }
 
   /** Frees the stacks once the workers have ended. This allocates nothing. */

@@ -70,10 +70,9 @@ final class LabelIndex {
             .formatted(image, MOST_LABELS));
   }
 
-  /**
-   * Labels that are 1, 2, 3 and so on need no list. They are valid if the first and the last are.
-   */
+  /** Labels that are 1, 2, 3 and so on need no list. */
   private static LabelIndex consecutive(GridView image, int count) {
+    // These calls throw for bits that are no label. If both ends are labels, so are those between.
     if (count > 0) {
       LabelTypes.labelOf(1, image.type());
       LabelTypes.labelOf(count, image.type());

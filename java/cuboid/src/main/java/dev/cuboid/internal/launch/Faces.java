@@ -25,6 +25,9 @@ public final class Faces {
     /** The device that a grid was created on. */
     OpenDevice deviceOf(Object grid);
 
+    /** Puts a face on a view, with the class, the device and the stream of another grid. */
+    Object faceLike(Object grid, GridView view);
+
     /** How a struct holds an object of a public class, or null if it cannot. */
     @Nullable Field fieldOf(Class<?> type);
   }
@@ -59,6 +62,10 @@ public final class Faces {
 
   public static OpenDevice deviceOf(Object grid) {
     return unveiler().deviceOf(grid);
+  }
+
+  public static Object faceLike(Object grid, GridView view) {
+    return unveiler().faceLike(grid, view);
   }
 
   static @Nullable Field fieldOf(Class<?> type) {

@@ -11,11 +11,13 @@ import dev.cuboid.Boundary;
 import dev.cuboid.Device;
 import dev.cuboid.Extent;
 import dev.cuboid.Grid;
+import dev.cuboid.Volume3D;
 import dev.cuboid.bricks.BrickException;
 import dev.cuboid.bricks.Bricks;
 import dev.cuboid.bricks.Halo;
 import dev.cuboid.emulator.Emulator;
 import dev.cuboid.junit.CuboidTest;
+import dev.cuboid.tests.support.BrokenData;
 import dev.cuboid.tests.support.EmulatorOnly;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -51,10 +53,57 @@ class SharedAllocationsTest {
   }
 
   @Test
+  @EmulatorOnly
+  void threeWorkersTakeOneAllocation(Device gpu) {
+    gpu.releaseCachedMemory();
+    long before = Emulator.resources().allocations();
+    long during =
+        reading().reduce(gpu, brick -> (long) Emulator.resources().allocations(), Math::max);
+    assertEquals(1, during - before);
+  }
+
+  @Test
+  void aFailedCopyOfOneWorkerDoesNotDisturbTheOthers(Device gpu) {
+    CountDownLatch hasFailed = new CountDownLatch(1);
+    CountDownLatch othersHaveRead = new CountDownLatch(2);
+    reading()
+        .map(
+            gpu,
+            brick -> {
+              if (brick.index() == 0) {
+                var upload =
+                    brick
+                        .input()
+                        .region(0, 0, 0, new Extent(3, 1, 2))
+                        .uploadAsync(BrokenData.floats(3, 2));
+                while (!upload.isDone()) {
+                  Thread.onSpinWait();
+                }
+                hasFailed.countDown();
+                assertTrue(othersHaveRead.await(60, SECONDS));
+                assertRefused(
+                    NullPointerException.class, brick.stream()::synchronize, "set to null");
+              } else {
+                assertTrue(hasFailed.await(60, SECONDS));
+                try {
+                  assertEquals(1 + 250 * 64 * brick.z(), brick.input().toFloatArray()[0], 0);
+                } finally {
+                  othersHaveRead.countDown();
+                }
+              }
+            });
+  }
+
+  private static Bricks<Volume3D> reading() {
+    return Bricks.in3D()
+        .withInput(Shifts.store(Shifts.ramp(VOLUME), VOLUME))
+        .withBrickExtent(BRICK);
+  }
+
+  @Test
   void aFailedRunFreesAndClosesItsBricks(Device gpu) {
     AtomicReference<Grid> kept = new AtomicReference<>();
-    Bricks<?> bricks =
-        Bricks.in3D().withInput(Shifts.store(Shifts.ramp(VOLUME), VOLUME)).withBrickExtent(BRICK);
+    Bricks<Volume3D> bricks = reading();
 
     assertThrows(
         BrickException.class,
@@ -87,6 +136,8 @@ class SharedAllocationsTest {
             devices,
             worker ->
                 brick -> {
+                  Grid in = brick.inputWithHalo();
+                  assertEquals(in.pitch() * (brickExtent.height() + 2), in.slicePitch());
                   allHaveRead.countDown();
                   assertTrue(allHaveRead.await(60, SECONDS));
                   Shifts.copyFrom(brick, 2, 0, 0);

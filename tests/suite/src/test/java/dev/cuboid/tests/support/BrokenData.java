@@ -8,9 +8,17 @@ public final class BrokenData {
 
   /** One row of ints for each slice, of which the last vanishes after it has been checked. */
   public static HostVolume ints(int width, int depth) {
-    Object[] slices = new int[depth][width];
+    return withoutLast(new int[depth][width], width);
+  }
+
+  /** The same with floats. */
+  public static HostVolume floats(int width, int depth) {
+    return withoutLast(new float[depth][width], width);
+  }
+
+  private static HostVolume withoutLast(Object[] slices, int width) {
     HostVolume host = HostVolume.ofSlices(slices, width, 1);
-    slices[depth - 1] = null;
+    slices[slices.length - 1] = null;
     return host;
   }
 }
