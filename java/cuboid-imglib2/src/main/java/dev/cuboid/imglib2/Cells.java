@@ -15,15 +15,12 @@ import net.imglib2.img.cell.Cell;
 import net.imglib2.img.cell.CellImg;
 import org.jspecify.annotations.Nullable;
 
-/** Hands out the arrays of a cell image, for the parts of a box, on several threads. */
+/** Hands out the arrays of a cell image, for the parts of a box. */
 final class Cells {
   /** Below this, handing cells to other threads takes longer than copying them. */
   private static final int LEAST_PARALLEL_ELEMENTS = 1 << 16;
 
-  /**
-   * Larger cells go one at a time. The transfer engine has threads of its own for so large a copy.
-   * And if cells are loaded on demand, one for each thread might take much of the heap.
-   */
+  /** Larger cells go one at a time, since the transfer engine has threads for so large a copy. */
   private static final int MOST_ELEMENTS_OF_A_PARALLEL_CELL = 1 << 19;
 
   /** Copies a part of a box to or from the array of the one cell that it lies in. */
@@ -35,6 +32,7 @@ final class Cells {
   private final long[] cellSides = {1, 1, 1};
   private final long[] imageSides = {1, 1, 1};
   private final boolean loadsCellsOnDemand;
+  private final boolean mayUseThreads;
   private final ElementType type;
 
   /** Serves the cells that are not arrays, such as the constant ones of a sparse image. */
@@ -49,11 +47,12 @@ final class Cells {
       imageSides[axis] = image.dimension(axis);
       cellSides[axis] = Math.min(image.getCellGrid().cellDimension(axis), imageSides[axis]);
     }
-  }
-
-  /** Returns whether the first cell is a Java array. Nearly always the others are like it. */
-  boolean startsWithAnArray() {
-    return arrayOf(cellOf(new ImageBox(0, 0, 0, new Extent(1, 1)))) != null;
+    // A loader of cells, or a class of data that is not ImgLib2's own, may not be thread-safe. With
+    // one worker, such code must be called from one thread only.
+    mayUseThreads =
+        !loadsCellsOnDemand
+            && arrayOf(cellOf(new ImageBox(0, 0, 0, new Extent(1, 1)))) != null
+            && cellSides[0] * cellSides[1] * cellSides[2] <= MOST_ELEMENTS_OF_A_PARALLEL_CELL;
   }
 
   long[] cellSides() {
@@ -97,9 +96,9 @@ final class Cells {
             if (cell.getData() instanceof Dirty tracked) {
               tracked.setDirty();
             }
-            if (loadsCellsOnDemand) {
-              // With no cache behind the image, asking again gives a new cell with the old values.
-              losses.note(Objects.deepEquals(array, arrayOf(cellOf(part))));
+            // With no cache behind the image, asking again gives a new cell with the old values.
+            if (loadsCellsOnDemand && !Objects.deepEquals(array, arrayOf(cellOf(part)))) {
+              throw LostWrites.refusal();
             }
           } finally {
             // A cache may save and drop a cell as soon as nothing refers to it.
@@ -110,8 +109,7 @@ final class Cells {
 
   private void forEachCell(ImageBox box, Consumer<ImageBox> copy) {
     List<ImageBox> parts = box.cutAlong(cellSides);
-    if (box.extent().elements() < LEAST_PARALLEL_ELEMENTS
-        || cellSides[0] * cellSides[1] * cellSides[2] > MOST_ELEMENTS_OF_A_PARALLEL_CELL) {
+    if (!mayUseThreads || box.extent().elements() < LEAST_PARALLEL_ELEMENTS) {
       parts.forEach(copy);
     } else {
       ParallelCopies.forEach(parts, copy);

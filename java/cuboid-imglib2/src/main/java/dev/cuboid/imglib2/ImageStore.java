@@ -59,7 +59,7 @@ final class ImageStore implements BrickStore {
   @Override
   public Writer newWriter() {
     GridCopier copier = copiers.get();
-    LostWrites losses = new LostWrites(image);
+    LostWrites losses = new LostWrites();
     return new Writer() {
       @Override
       public void write(Grid source, long x, long y, long z) {

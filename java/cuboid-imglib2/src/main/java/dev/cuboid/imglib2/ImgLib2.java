@@ -93,9 +93,7 @@ public final class ImgLib2 {
     BoxCopier pixels = new PixelCopier<>(image, pixel);
     if (image instanceof AbstractCellImg<?, ?, ?, ?> cellImage) {
       Cells cells = new Cells(cellImage, type, pixels);
-      if (cells.startsWithAnArray()) {
-        return () -> new DirectCells(cells, new Batches(type, new CellCopier(cells)));
-      }
+      return () -> new DirectCells(cells, new Batches(type, new CellCopier(cells)));
     }
     return () -> new Batches(type, pixels);
   }

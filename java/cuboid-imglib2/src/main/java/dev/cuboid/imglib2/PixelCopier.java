@@ -41,7 +41,6 @@ final class PixelCopier<T extends NativeType<T>> implements BoxCopier {
     }
   }
 
-  /** The first pixel of each row that changes is read back, to see whether the image kept it. */
   @Override
   public void write(ImageBox box, Object values, LostWrites losses) {
     RandomAccess<T> pixels = image.randomAccess();
@@ -50,20 +49,29 @@ final class PixelCopier<T extends NativeType<T>> implements BoxCopier {
     for (int index = 0; index < row.count; index++) {
       moveToRow(pixels, box, index);
       System.arraycopy(values, index * row.width, row.array, 0, row.width);
-      boolean isChecked = false;
       for (int x = 0; x < row.width; x++) {
         stepUnlessFirst(pixels, x);
-        T pixel = pixels.get();
-        boolean checks = !isChecked && !areEqual(pixel, row.at(x));
-        pixel.set(row.at(x));
-        if (checks) {
-          // A view that writes through may round the value, but then both of these show that.
+        if (losses.isInDoubt()) {
           witness.setPosition(pixels);
-          losses.note(areEqual(pixel, witness.get()));
-          isChecked = true;
+          losses.note(keepsAChange(pixels.get(), row.at(x), witness));
         }
+        pixels.get().set(row.at(x));
       }
     }
+  }
+
+  /**
+   * Changes a pixel, and returns whether a second access to its place sees that. If the pixel has
+   * its new value already, another one stands in for that. A view that writes through may round the
+   * value, but then both accesses show the same.
+   */
+  private boolean keepsAChange(T pixel, T value, RandomAccess<T> witness) {
+    boolean isUnchanged = areEqual(witness.get(), value);
+    pixel.set(value);
+    if (isUnchanged) {
+      ((RealType<?>) pixel).setReal(((RealType<?>) value).getRealDouble() == 0 ? 1.0 : 0.0);
+    }
+    return areEqual(pixel, witness.get());
   }
 
   private void moveToRow(RandomAccess<T> pixels, ImageBox box, int index) {

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -268,6 +269,41 @@ class ImageStoreTest {
 
     fill(gpu, Views.expandZero(bytes, 2, 2, 2), 9);
     bytes.forEach(pixel -> assertEquals(9, pixel.get()));
+  }
+
+  @Test
+  void anExtendedImageMayBeAnOutputUnderAnyViewAndAgain(Device gpu) {
+    Img<FloatType> image = ArrayImgs.floats(4, 3);
+    RandomAccessibleInterval<FloatType> stack = Views.stack(Views.expandZero(image, 2, 2));
+    // The second run changes no pixel, so only its lost writes would show by themselves.
+    for (int run = 0; run < 2; run++) {
+      fill(gpu, stack, 9);
+      image.forEach(pixel -> assertEquals(9, pixel.get()));
+    }
+  }
+
+  @Test
+  void oneWorkerLoadsOnlyTheCellsItNeedsOnItsOwnThread(Device gpu) {
+    CellGrid grid = new CellGrid(new long[] {64, 64, 64}, new int[] {16, 16, 32});
+    Set<Thread> loaders = ConcurrentHashMap.newKeySet();
+    Img<FloatType> image =
+        new LazyCellImg<>(
+            grid,
+            new FloatType(),
+            index -> {
+              assertTrue(index >= 16, "cell " + index + " is outside the range");
+              loaders.add(Thread.currentThread());
+              return newCell(grid, index, FloatArray::new);
+            });
+
+    Thread worker =
+        Bricks.in3D()
+            .withInput(ImgLib2.store(image))
+            .withBrickExtent(new Extent(64, 64, 32))
+            .withBrickRange(1, 2)
+            .reduce(gpu, brick -> Thread.currentThread(), (one, other) -> one);
+
+    assertEquals(Set.of(worker), loaders);
   }
 
   private static <T extends NativeType<T>> void fill(
