@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.extension.ConditionEvaluationResult.enabled;
 import dev.cuboid.Device;
 import dev.cuboid.DriverException;
 import dev.cuboid.internal.LeakWatch;
+import dev.cuboid.internal.RawFailures;
 import dev.cuboid.internal.Settings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +74,7 @@ final class CuboidExtension
         context.getRequiredTestClass().getSimpleName()
             + "."
             + context.getRequiredTestMethod().getName();
+    int lastRawFailure = RawFailures.takeLast();
     KernelFault fault = KernelFault.find().map(it -> new KernelFault(test, it)).orElse(null);
     // Before the watch ends, because programs are closed with their device.
     device(context).close();
@@ -80,7 +82,7 @@ final class CuboidExtension
     if (fault != null) {
       store(context.getRoot()).put(KernelFault.class, fault);
       KernelFault.resetContext();
-      if (!fault.wasThrown()) {
+      if (!fault.wasThrown() && lastRawFailure != fault.fault().code()) {
         throw fault.unnoticed();
       }
     }

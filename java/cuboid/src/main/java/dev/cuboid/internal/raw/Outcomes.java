@@ -1,5 +1,6 @@
 package dev.cuboid.internal.raw;
 
+import dev.cuboid.internal.RawFailures;
 import dev.cuboid.internal.natives.Cu;
 import dev.cuboid.internal.natives.Scratch;
 import dev.cuboid.internal.nvrtc.TooNewCode;
@@ -54,6 +55,9 @@ public final class Outcomes {
   public int report(String function, int code) {
     if (logLevel.compareTo(code == 0 ? LogLevel.LOG_TRACE : LogLevel.LOG_DEBUG) >= 0) {
       System.err.println(function + ": " + names.apply(code));
+    }
+    if (code != 0) {
+      RawFailures.note(code);
     }
     if (code != 0 && exceptionsEnabled) {
       // Programs written for JCuda compare the message with the name, so the rest is in the cause.

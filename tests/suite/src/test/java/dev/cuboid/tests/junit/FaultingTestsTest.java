@@ -5,10 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.cuboid.CurrentContext;
 import dev.cuboid.Device;
 import dev.cuboid.DeviceBuffer;
 import dev.cuboid.DriverException;
 import dev.cuboid.Extent;
+import dev.cuboid.jcuda.driver.CUresult;
+import dev.cuboid.jcuda.driver.JCudaDriver;
 import dev.cuboid.junit.CuboidTest;
 import dev.cuboid.tests.support.EmulatorOnly;
 import dev.cuboid.tests.support.GpuOnly;
@@ -36,7 +39,7 @@ class FaultingTestsTest {
   @EmulatorOnly
   void onTheEmulatorOnlyTheTestsThatFaultFail() throws Exception {
     List<String> report = run();
-    assertLine(report, 0, "4 passed, 0 skipped");
+    assertLine(report, 0, "5 passed, 0 skipped");
     assertLine(report, 1, "a_faults.*CUDA_ERROR_ILLEGAL_ADDRESS.*");
     assertLine(report, 2, "c_neverWaits.*A kernel faulted.*");
     assertLine(report, 3, "d_onlyCloses.*A kernel faulted.*");
@@ -49,7 +52,7 @@ class FaultingTestsTest {
     List<String> report = run();
     assertLine(report, 0, "0 passed, 0 skipped");
     assertLine(report, 1, "a_faults.*CUDA_ERROR_ILLEGAL_ADDRESS.*");
-    for (int i = 2; i <= 8; i++) {
+    for (int i = 2; i <= 9; i++) {
       assertLine(report, i, ".*did not run. A kernel faulted in Faulty.a_faults.*");
     }
   }
@@ -126,6 +129,14 @@ class FaultingTestsTest {
     @Test
     void h_usesTheClass() {
       work(ofClass);
+    }
+
+    @Test
+    void i_seesItsFaultThroughTheRawLayer(Device gpu) {
+      try (CurrentContext current = gpu.makeCurrent()) {
+        fault(gpu);
+        assertEquals(CUresult.CUDA_ERROR_ILLEGAL_ADDRESS, JCudaDriver.cuCtxSynchronize());
+      }
     }
   }
 }
