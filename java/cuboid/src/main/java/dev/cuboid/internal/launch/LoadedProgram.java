@@ -127,10 +127,19 @@ public final class LoadedProgram {
     String symbol = binary.globalSymbol(name);
     DriverModule.Global memory = present(module.global(symbol), "variable " + name);
     Parameter type = binary.variables().get(symbol);
-    // If only the debugging information describes a variable, and it is asked for by its symbol, it
-    // takes any bytes of its size. By its C++ name, its values are checked in full.
-    return new Variable(
-        name, memory, type == null || symbol.equals(name) ? type : type.enforced(), warnings);
+    return new Variable(name, memory, type == null ? null : checks(name, symbol, type), warnings);
+  }
+
+  /**
+   * By its C++ name, a variable's values are checked in full. It takes any bytes of its size if it
+   * is asked for by the very expression that instantiated it. The same holds for its symbol, if
+   * only the debugging information describes the variable. Released programs rely on both.
+   */
+  private Parameter checks(String name, String symbol, Parameter type) {
+    if (binary.loweredNames().containsKey(name)) {
+      return type.relaxed();
+    }
+    return symbol.equals(name) ? type : type.enforced();
   }
 
   public void bindTexture(String name, GridView grid, SamplingRules sampling) {

@@ -49,6 +49,12 @@ public record Parameter(int offset, int size, Kind kind, Element element, @Nulla
     return withType(implied, element, layout.enforced());
   }
 
+  /** Returns this type in a form whose layout places the values that fit it, but refuses none. */
+  public Parameter relaxed() {
+    Layout members = layout == null ? null : new Layout(layout.size(), layout.runs(), false);
+    return withType(Kind.UNKNOWN, element, members);
+  }
+
   /**
    * Whether a plain value of this sort may be passed. It does not look at the elements of a
    * pointer, a view or a texture.

@@ -96,6 +96,20 @@ class VariablesTest {
   }
 
   @Test
+  void byItsNameExpressionAVariableTakesAnyBytesOfItsSize(Device gpu) {
+    Program program =
+        gpu.compile(
+            KernelSource.of(SCOPED)
+                .withInstantiation("&blur::weights")
+                .withInstantiation("&weights"));
+    for (String name : List.of("&blur::weights", "&weights")) {
+      program.setConstant(name, new int[] {0, Float.floatToIntBits(2.5f), 0});
+      assertArrayEquals(new float[] {0, 2.5f, 0}, program.getVariable(name, float[].class));
+      assertRefused(() -> program.setConstant(name, new int[4]), "has 12 bytes", "16");
+    }
+  }
+
+  @Test
   void thoseNamesServeForPtxToo(Device gpu) {
     assertSets(gpu, gpu.load(image(Architecture.ptx(75))), "_Z7perTypeIfE");
   }
