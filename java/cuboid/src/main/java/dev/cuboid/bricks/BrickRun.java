@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.function.BinaryOperator;
@@ -176,13 +177,16 @@ final class BrickRun<G extends Grid, R> {
   }
 
   /**
-   * Processes that share a run may all write into the file that they read, through a store of the
-   * user's. Their writes cannot be told from a stranger's.
+   * A store of the user's may write into a file that the run reads, and its writes cannot be told
+   * from a stranger's. It need not declare that for a raw file that is read with no halo, and
+   * cannot declare the writes of the other processes that share a run.
    */
   private boolean mayBeWrittenByThisRun(RunInput input) {
     boolean hasUsersOutput =
         description.outputs.stream().anyMatch(output -> !(output.store() instanceof SizedStore));
-    return description.overwrites(input) || (hasUsersOutput && !runsAllBricks());
+    boolean isPlainFile =
+        input.store() instanceof FileStore && input.reach().equals(Optional.of(Halo.NONE));
+    return description.overwrites(input) || (hasUsersOutput && (isPlainFile || !runsAllBricks()));
   }
 
   private boolean runsAllBricks() {

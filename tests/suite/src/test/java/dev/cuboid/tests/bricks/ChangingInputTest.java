@@ -124,6 +124,10 @@ class ChangingInputTest {
     slices.withOutput(inputInPlace(false)).withBrickRange(0, 3).map(gpu, addOne);
     slices.withOutput(inputInPlace(false)).withBrickRange(3, 6).map(gpu, addOne);
     assertArrayEquals(all(3), Files.readAllBytes(input));
+
+    // With no halo, nothing has to wait, so the store need not say that it overwrites the input.
+    slices.withOutput(inputInPlace(false)).map(gpu, addOne);
+    assertArrayEquals(all(4), Files.readAllBytes(input));
   }
 
   private BrickStore inputInPlace(boolean saysSo) {
