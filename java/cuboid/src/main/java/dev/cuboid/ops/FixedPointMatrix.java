@@ -24,6 +24,12 @@ final class FixedPointMatrix {
     this.values = values;
   }
 
+  /** This leaves one bit spare, for the half steps that finding the nearest element adds. */
+  static boolean holdsExactly(Affine transform) {
+    return Arrays.stream(transform.outputToInput())
+        .allMatch(value -> Math.scalb(value, FRACTION_BITS - 1) % 1 == 0);
+  }
+
   /**
    * Half an element further on, rounding down finds the nearest. The matrix is rounded up, so that
    * a tie stays one.

@@ -10,6 +10,7 @@ import static dev.cuboid.internal.ops.Launches.ceilDiv;
 import static dev.cuboid.internal.ops.Launches.typeOf;
 
 import dev.cuboid.Boundary;
+import dev.cuboid.ElementType;
 import dev.cuboid.Extent;
 import dev.cuboid.LaunchConfig;
 import dev.cuboid.internal.LaunchLimits;
@@ -27,10 +28,11 @@ import dev.cuboid.internal.ops.Workspace;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Affine resampling. Splines are left to {@link CubicResampling}. Otherwise one channel of the
- * types that a float holds takes resample_float.cu or resample_tiles.cu, and the rest
+ * types that a float holds mostly takes resample_float.cu or resample_tiles.cu, and the rest
  * resample_double.cu.
  */
 record Resampling(Affine transform, Interpolation interpolation, Boundary boundary)
@@ -38,6 +40,12 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
   private static final Extent FLAT_PATCH = new Extent(PATCH_LANES, THREADS / PATCH_LANES);
   private static final Extent DEEP_PATCH = new Extent(PATCH_LANES, FLAT_PATCH.height() / 2, 2);
   private static final Extent ROWS_BLOCK = new Extent(Launches.WARP, THREADS / Launches.WARP);
+
+  private static final Set<ElementType> USUAL_TYPES =
+      Set.of(ElementType.FLOAT32, ElementType.UINT8, ElementType.INT16, ElementType.UINT16);
+
+  /** So many steps move a position by about a millionth of an element at most. */
+  private static final int MOST_DRIFTING_STEPS = 4200;
 
   Resampling {
     Objects.requireNonNull(interpolation, "interpolation");
@@ -70,7 +78,8 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
     GridView in = workspace.readApartFrom(operands.in(), out);
     if (in.channels() > 1
         || Precision.of(in.type(), out.type()) == Precision.DOUBLE
-        || !stepsFit(Axis.X)) {
+        || !stepsFit(Axis.X)
+        || needsExactPositions(in, out)) {
       inDoubles(workspace, in, out);
     } else {
       inFloats(workspace, in, out);
@@ -91,6 +100,20 @@ record Resampling(Affine transform, Interpolation interpolation, Boundary bounda
 
   private boolean isLinear() {
     return interpolation == Interpolation.LINEAR;
+  }
+
+  /**
+   * Fixed-point positions drift by up to 2⁻³² for each element of the output. That is accepted
+   * between equal types of the usual kinds. Other pairs of types are promised more, so they may use
+   * fixed point only where it is exact, or where its drift vanishes in a float's rounding.
+   */
+  private boolean needsExactPositions(GridView in, GridView out) {
+    if (in.type() == out.type() && USUAL_TYPES.contains(in.type())) {
+      return false;
+    }
+    Extent size = out.extent();
+    boolean isShort = (long) size.width() + size.height() + size.depth() <= MOST_DRIFTING_STEPS;
+    return !FixedPointMatrix.holdsExactly(transform) && !(isLinear() && isShort);
   }
 
   private boolean stepsFit(Axis axis) {

@@ -50,6 +50,17 @@ class ResampleTest extends OperationFixture {
   }
 
   @Test
+  void positionsDoNotDriftBetweenUnlikeTypes() {
+    Values row = Values.random(new Extent(60_011, 1, 1), 1, ElementType.UINT8);
+    Affine stretch = Affine.ofOutputToInput(0.7500731, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0);
+    check(row, ElementType.UINT8, FLOAT32, new Extent(80_000, 1, 1), stretch, Boundary.NEAREST);
+
+    Affine nearlyHalf = Affine.ofOutputToInput(1, 0, 0, 0.5 - 1e-10, 0, 1, 0, 0, 0, 0, 1, 0);
+    Values few = Values.row(1, 2, 3);
+    check(few, ElementType.UINT8, FLOAT32, few.extent, nearlyHalf, Boundary.NEAREST);
+  }
+
+  @Test
   void everyTypeAndChannelCountIsServed() {
     for (ElementType type : ElementType.values()) {
       for (int channels : new int[] {1, 3}) {
