@@ -27,7 +27,7 @@ class FaultingTestsTest {
   private static List<String> run() throws Exception {
     return ExtensionTest.runInChild(Faulty.class, true, "-Dcuboid.trackAllocations=false")
         .lines()
-        .filter(line -> line.matches("\\d+ passed.*|[a-h]_.*"))
+        .filter(line -> line.matches("\\d+ passed.*|[a-i]_.*"))
         .toList();
   }
 
