@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 
 /**
  * The large grids of one device's workers. Every worker needs the same grids, and the driver takes
- * a quarter of a millisecond to allocate or free a large one, whatever its size. So the workers'
+ * about a quarter of a millisecond for each large allocation, and again to free it. So the workers'
  * grids of one kind lie on top of each other in a single allocation, a <em>stack</em>, of which
  * each worker gets one layer. A stack takes just the memory that its layers would take apart.
  *

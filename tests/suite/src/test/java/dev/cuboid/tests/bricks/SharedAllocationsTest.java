@@ -57,8 +57,7 @@ class SharedAllocationsTest {
   void threeWorkersTakeOneAllocation(Device gpu) {
     gpu.releaseCachedMemory();
     long before = Emulator.resources().allocations();
-    long during =
-        reading().reduce(gpu, brick -> (long) Emulator.resources().allocations(), Math::max);
+    long during = reading().reduce(gpu, brick -> Emulator.resources().allocations(), Math::max);
     assertEquals(1, during - before);
   }
 
