@@ -85,7 +85,7 @@ class SharedAllocationsTest {
               } else {
                 assertTrue(hasFailed.await(60, SECONDS));
                 try {
-                  assertEquals(1 + 250 * 64 * brick.z(), brick.input().toFloatArray()[0], 0);
+                  assertEquals(1 + 250 * 64 * (int) brick.z(), brick.input().toFloatArray()[0]);
                 } finally {
                   othersHaveRead.countDown();
                 }
